@@ -1,0 +1,1 @@
+"""Find damage in structures from their vibration."""

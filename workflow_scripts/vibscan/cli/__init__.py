@@ -1,0 +1,1 @@
+"""The vibscan command: parses arguments, calls the package, prints."""

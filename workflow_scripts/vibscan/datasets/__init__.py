@@ -1,0 +1,1 @@
+"""The scenario catalogue, its splits, noise and Zarr stores."""

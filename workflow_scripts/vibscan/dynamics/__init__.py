@@ -1,0 +1,1 @@
+"""Simulators: from a structure and its damage to modes and responses."""

@@ -1,0 +1,1 @@
+"""Rankings of frequency lines and the genetic search among them."""

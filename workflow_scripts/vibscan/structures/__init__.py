@@ -1,0 +1,1 @@
+"""Structures: geometry, sensors, damage groups and their finite element models."""

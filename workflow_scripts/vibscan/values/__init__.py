@@ -1,0 +1,1 @@
+"""Immutable values that carry data between stages."""
