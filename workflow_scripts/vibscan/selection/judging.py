@@ -1,0 +1,73 @@
+"""Which ranking, and how many of its lines: judged by cross-validated networks (§4.6)."""
+
+import numpy as np
+import pandas as pd
+
+from vibscan.learning.classifier import predict, train_classifier
+from vibscan.learning.metrics import confusion, macro_f1
+from vibscan.learning.training import NetworkSettings
+from vibscan.selection.rankings import RankingSettings, top_lines
+from vibscan.values.errors import InputError
+from vibscan.values.seeds import generator
+
+# One in this many of the training folds' groups decides when to stop.
+STOPPING_PARTS = 5
+
+
+def judge_ranking(
+    method: str,
+    features: np.ndarray,
+    labels: np.ndarray,
+    groups: np.ndarray,
+    settings: RankingSettings,
+    network: NetworkSettings,
+    seed: int,
+    *,
+    importance: np.ndarray,
+) -> pd.DataFrame:
+    """Macro-F1 in percent on each fold, with each fraction of the top lines of `importance[line]`.
+
+    The columns are method, fraction, lines (their number), fold and macro_f1. Records with equal
+    `groups[record]` stay together. Every method meets the same folds and the same seeds.
+    """
+    available = len(np.unique(groups))
+    if available < max(settings.folds, 4):
+        raise InputError(
+            f"folds: {available} scenarios are too few for {settings.folds} folds; "
+            "use fewer folds or more scenarios"
+        )
+    folds = deal_groups(labels, groups, settings.folds, generator(seed, "folds"))
+    classes = np.unique(labels)
+    rows = []
+    for fraction in settings.fractions:
+        lines = top_lines(importance, max(1, round(fraction * len(importance))))
+        selected = features.take(lines, axis=1)
+        for fold in range(settings.folds):
+            scored, random = folds == fold, generator(seed, "fold", fold)
+            stopping = deal_groups(labels[~scored], groups[~scored], STOPPING_PARTS, random) == 0
+            classifier = train_classifier(
+                selected[~scored],
+                labels[~scored],
+                stopping,
+                network,
+                int(random.integers(2**31)),
+                by_channel=False,
+            )
+            counts = confusion(labels[scored], predict(classifier, selected[scored]), classes)
+            rows.append((method, fraction, len(lines), fold, macro_f1(counts)))
+    return pd.DataFrame(rows, columns=["method", "fraction", "lines", "fold", "macro_f1"])
+
+
+def best_ranking(table: pd.DataFrame) -> tuple[str, int]:
+    """The method and number of lines with the best mean score; on a tie, the fewest lines."""
+    lines, method = table.groupby(["lines", "method"])["macro_f1"].mean().idxmax()
+    return str(method), int(lines)
+
+
+def deal_groups(
+    labels: np.ndarray, groups: np.ndarray, parts: int, random: np.random.Generator
+) -> np.ndarray:
+    """The part of each record: whole groups, shuffled and dealt out in turn, class by class."""
+    _, first, members = np.unique(groups, return_index=True, return_inverse=True)
+    order = np.lexsort((random.random(len(first)), labels[first]))
+    return (np.argsort(order) % parts)[members]
