@@ -1,6 +1,7 @@
 """One epoch of Adam as one XLA program. Importing this module imports TensorFlow."""
 
 import os
+from contextlib import suppress
 
 # TensorFlow reads these as it loads. Its oneDNN kernels, which XLA does not use, print a banner.
 os.environ["TF_CPP_MIN_LOG_LEVEL"] = "3"
@@ -8,8 +9,10 @@ os.environ["TF_ENABLE_ONEDNN_OPTS"] = "0"
 
 import tensorflow as tf
 
-tf.config.threading.set_intra_op_parallelism_threads(1)
-tf.config.threading.set_inter_op_parallelism_threads(1)
+# A program that has already run TensorFlow has fixed its threads, and keeps them.
+with suppress(RuntimeError):
+    tf.config.threading.set_intra_op_parallelism_threads(1)
+    tf.config.threading.set_inter_op_parallelism_threads(1)
 
 # Keras's defaults.
 MEAN_DECAY, SQUARE_DECAY, EPSILON = 0.9, 0.999, 1e-7

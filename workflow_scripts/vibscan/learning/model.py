@@ -60,6 +60,8 @@ def classify(
         raise InputError(
             f"response: expected {expected} records, lines and channels, not {response.shape}"
         )
+    if not (rms > 0).all():
+        raise InputError("rms: must be positive; leave out the records that hold no signal")
     features = log_magnitude(response, rms)
     return {name: predict(classifier, features) for name, classifier in model.classifiers.items()}
 

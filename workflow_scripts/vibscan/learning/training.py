@@ -12,7 +12,7 @@ from vibscan.values.errors import InputError
 from vibscan.values.settings import Settings
 
 # Arrays are padded to multiples of these, so that networks of like size share a compilation.
-ROW_BLOCK, INPUT_BLOCK, CLASS_BLOCK = 4096, 64, 16
+ROW_BLOCK, CLASS_BLOCK = 4096, 16
 # A spread below this is the round-off of single precision, and is not blown up to one.
 LEAST_SPREAD = 1e-5
 
@@ -56,7 +56,7 @@ def train_network(
     record_weights = len(training) / (np.count_nonzero(counts) * counts[trained_targets])
 
     data = [
-        to_tensor(_pad((training - offset) / scale, ROW_BLOCK, INPUT_BLOCK)),
+        to_tensor(_pad((training - offset) / scale, ROW_BLOCK, _input_block(sizes[0]))),
         to_tensor(_pad(one_hot, ROW_BLOCK, CLASS_BLOCK)),
     ]
     state = [
@@ -95,6 +95,11 @@ def _fit_scaling(inputs: np.ndarray, scaling: str) -> tuple[np.ndarray, np.ndarr
     return offset, np.where(spread > LEAST_SPREAD, spread, 1)
 
 
+def _input_block(inputs: int) -> int:
+    """Unlike spare rows, spare inputs cost time at every step: only wide networks get many."""
+    return 512 if inputs > 1536 else 64
+
+
 def _pad(array: np.ndarray, *blocks: int, fill: float = 0) -> np.ndarray:
     """Lengthen each axis to a multiple of its block, in single precision."""
     widths = [(0, -length % block) for length, block in zip(array.shape, blocks, strict=True)]
@@ -105,7 +110,7 @@ def _initial_parameters(sizes: list[int], random: np.random.Generator) -> list[n
     """Glorot's uniform weights, then zero biases. The padding gets no gradient, so it stays."""
     weights = [random.uniform(-1, 1, shape) * np.sqrt(6 / sum(shape)) for shape in pairwise(sizes)]
     biases = [np.zeros(size) for size in sizes[1:]]
-    weights[0] = _pad(weights[0], INPUT_BLOCK, 1)
+    weights[0] = _pad(weights[0], _input_block(sizes[0]), 1)
     weights[-1] = _pad(weights[-1], 1, CLASS_BLOCK)
     biases[-1] = _pad(biases[-1], CLASS_BLOCK, fill=-1e30)
     return [value.astype(np.float32) for value in weights + biases]
