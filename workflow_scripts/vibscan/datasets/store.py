@@ -86,5 +86,5 @@ def _checksum(content: object) -> str:
 def _array_checksum(array: np.ndarray) -> str:
     if array.dtype.kind == "T":
         return _checksum(array.tolist())
-    values = hashlib.sha256(np.ascontiguousarray(array)).hexdigest()
+    values = hashlib.sha256(np.ascontiguousarray(array).data).hexdigest()
     return _checksum([array.dtype.str, array.shape, values])

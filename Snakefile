@@ -1,0 +1,27 @@
+from snakemake.utils import min_version
+
+min_version("9.10")
+
+
+include: "rules/common.smk"
+include: "rules/simulate.smk"
+include: "rules/select.smk"
+include: "rules/train.smk"
+include: "rules/evaluate.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        rules.tabulate_scores.output,
+        rules.choose_ranking.output.table,
+
+
+rule datasets:
+    """Every dataset that needs no selection of lines, spot-checked."""
+    input:
+        each_fill(SPOT_CHECK),
+
+
+onsuccess:
+    print_scores()

@@ -1,0 +1,19 @@
+# The default study: the paper's 1280 scenarios and four fills, with the meshes, folds,
+# generations, epochs and repeats sized for a first run. docs/study.md describes every setting.
+kind: tank
+structure: structures/laboratory_tank.yaml  # a relative path starts beside this file
+seed: 42
+fills: [0.25, 0.5, 0.75, 1]
+losses: [0.3, 0.6]
+band: {low: 0.8, high: 2.5, lines: 1000}
+split: {by: scenario, sets: [0.4, 0.3, 0.3], validation: 0.2}
+meshes:
+  fine: {around: 72, along: 20}
+  medium: {around: 64, along: 20}
+  coarse: {around: 48, along: 10}
+solver: reanalysis
+spot_check: {scenarios: 1, lines: 3}
+ranking: {fractions: [0.2, 0.3], folds: 2, forest_trees: 30, boosting_rounds: 5}
+search: {pool: 100, population: 30, generations: 20}
+network: {max_epochs: 40}
+evaluation: {snr_db: [40, 30, 20, 10], repeats: 5}

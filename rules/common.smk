@@ -1,0 +1,71 @@
+"""The study, where its results go, and what all rules share."""
+
+import sys
+from pathlib import Path
+
+from pydantic_core import to_jsonable_python
+
+from vibscan.study.reading import read_study
+from vibscan.study.sources import source_hash
+from vibscan.study.study import LEADING_ATTRIBUTE
+from vibscan.values.errors import InputError
+
+ROOT = Path(workflow.basedir)
+
+# No `configfile:` directive, since Snakemake would merge the default study into a user's.
+try:
+    STUDY = read_study(
+        [Path(file) for file in workflow.overwrite_configfiles]
+        or [ROOT / "config/config.yaml"],
+        workflow.config_settings.config,
+    )
+except InputError as error:
+    print(f"Error: {error}", file=sys.stderr)
+    sys.exit(2)
+
+SETTINGS = STUDY.settings
+RESULTS = f"results/{SETTINGS.name}"
+LOGS = f"{RESULTS}/logs"
+TABLES = f"{RESULTS}/tables"
+
+SCENARIOS = RESULTS + "/scenarios/set{set}.zarr"
+BAND = RESULTS + "/bands/fill{fill}.zarr"
+DATASET = RESULTS + "/datasets/set{set}/{model}/fill{fill}.zarr"
+SPOT_CHECK = TABLES + "/spot_check/fill{fill}.csv"
+SELECTED_LINES = RESULTS + "/methods/{method}/lines.zarr"
+COMPLETION = RESULTS + "/methods/{method}/set2/fill{fill}.zarr"
+MODEL = RESULTS + "/methods/{method}/model.zarr"
+
+
+wildcard_constraints:
+    set="[123]",
+    fill="[0-9.e-]+",
+    model="[^/]+",
+    method="[^/]+",
+    condition="[^/]+",
+    ranking="[a-z]+",
+
+
+def each_fill(pattern, **wildcards):
+    return expand(pattern, fill=SETTINGS.fills, allow_missing=True, **wildcards)
+
+
+def method_of(wildcards):
+    return SETTINGS.methods[wildcards.method]
+
+
+def uses(**settings):
+    """A rule's own slice of the study, as plain data: Snakemake sees no change in other kinds."""
+    return to_jsonable_python(settings)
+
+
+def code_of(script):
+    return source_hash(ROOT / "workflow_scripts" / script)
+
+
+def print_scores():
+    """Show the scores, unless this run was for another target and they may be out of date."""
+    if any(job.rule.name == "tabulate_scores" for job in workflow.dag.jobs):
+        outputs = rules.tabulate_scores.output
+        print("\n" + Path(outputs.summary).read_text(encoding="utf-8"))
+        print(f"Tables:             {TABLES}/\nConfusion matrices: {outputs.confusion}/")

@@ -1,0 +1,51 @@
+"""The test on set 3, and its tables: the paper's step 9."""
+
+
+rule evaluate:
+    """Test one method under one condition, without noise and at each noise level."""
+    input:
+        model=MODEL,
+        records=each_fill(DATASET, set=3, model="{condition}"),
+    output:
+        directory(RESULTS + "/methods/{method}/evaluations/{condition}.zarr"),
+    log:
+        LOGS + "/evaluate/{method}/{condition}.log",
+    conda:
+        "../envs/vibscan.yaml"
+    threads: 1
+    params:
+        settings=uses(
+            snr_db=SETTINGS.evaluation.snr_db,
+            repeats=SETTINGS.evaluation.repeats,
+            seed=SETTINGS.seed,
+        ),
+        code=code_of("evaluate.py"),
+    script:
+        "../workflow_scripts/evaluate.py"
+
+
+rule tabulate_scores:
+    """Write the scores, once every spot check has passed."""
+    input:
+        evaluations=expand(
+            rules.evaluate.output,
+            method=SETTINGS.methods,
+            condition=SETTINGS.evaluation.conditions,
+        ),
+        spot_checks=each_fill(SPOT_CHECK),
+    output:
+        macro_f1=TABLES + "/macro_f1.csv",
+        accuracy=TABLES + "/accuracy.csv",
+        balanced_accuracy=TABLES + "/balanced_accuracy.csv",
+        class_scores=TABLES + "/class_scores.csv",
+        confusion=directory(TABLES + "/confusion"),
+        summary=RESULTS + "/summary.txt",
+    log:
+        LOGS + "/tabulate_scores.log",
+    conda:
+        "../envs/vibscan.yaml"
+    threads: 1
+    params:
+        code=code_of("tabulate_scores.py"),
+    script:
+        "../workflow_scripts/tabulate_scores.py"

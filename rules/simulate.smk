@@ -1,0 +1,94 @@
+"""Scenarios, bands and datasets: the paper's steps 1 and 2, and the test data of step 9."""
+
+
+# The datasets of the whole band, as (set, mesh or condition).
+CHECKED = [
+    *((1, mesh) for mesh in sorted({"fine", *(m.mesh for m in SETTINGS.methods.values())})),
+    *((3, condition) for condition in sorted(SETTINGS.evaluation.conditions)),
+]
+
+
+rule split_scenarios:
+    """List the damage scenarios and deal them into three sets."""
+    output:
+        [directory(path) for path in expand(SCENARIOS, set=[1, 2, 3])],
+    log:
+        LOGS + "/split_scenarios.log",
+    conda:
+        "../envs/vibscan.yaml"
+    threads: 1
+    params:
+        settings=uses(
+            grid=STUDY.tank.damage_grid,
+            losses=SETTINGS.losses,
+            split=SETTINGS.split,
+            seed=SETTINGS.seed,
+        ),
+        code=code_of("split_scenarios.py"),
+    script:
+        "../workflow_scripts/split_scenarios.py"
+
+
+rule find_band:
+    """Place one fill's lines around the intact fine model's first frequency."""
+    output:
+        directory(BAND),
+    log:
+        LOGS + "/find_band/fill{fill}.log",
+    conda:
+        "../envs/vibscan.yaml"
+    threads: 1
+    params:
+        settings=uses(
+            tank=STUDY.tank.changed(mesh=STUDY.meshes["fine"]),
+            band=SETTINGS.band,
+        ),
+        code=code_of("find_band.py"),
+    script:
+        "../workflow_scripts/find_band.py"
+
+
+rule simulate:
+    """Simulate one set at one fill and every line, on a mesh or under a test condition."""
+    input:
+        scenarios=SCENARIOS,
+        band=BAND,
+    output:
+        directory(DATASET),
+    log:
+        LOGS + "/simulate/set{set}/{model}/fill{fill}.log",
+    conda:
+        "../envs/vibscan.yaml"
+    threads: 1
+    params:
+        settings=lambda wildcards: uses(simulation=STUDY.simulation(wildcards.model)),
+        code=code_of("simulate.py"),
+    script:
+        "../workflow_scripts/simulate.py"
+
+
+rule spot_check:
+    """Fail the study if one fill's datasets disagree with the direct solver."""
+    input:
+        [
+            DATASET.format(set=number, model=model, fill="{fill}")
+            for number, model in CHECKED
+        ],
+    output:
+        SPOT_CHECK,
+    log:
+        LOGS + "/spot_check/fill{fill}.log",
+    conda:
+        "../envs/vibscan.yaml"
+    threads: 1
+    params:
+        settings=uses(
+            spot_check=SETTINGS.spot_check,
+            datasets={
+                f"set{number}/{model}": STUDY.simulation(model)
+                for number, model in CHECKED
+            },
+        ),
+        code=code_of("spot_check.py"),
+    script:
+        "../workflow_scripts/spot_check.py"

@@ -1,0 +1,14 @@
+"""Test one method on set 3 under one condition, without noise and with it."""
+
+from vibscan.datasets.records import read_records
+from vibscan.learning.model import read_model
+from vibscan.reporting.evaluation import Evaluation, write_evaluation
+from vibscan.study.jobs import running
+from vibscan.study.testing import evaluate
+
+with running(globals()["snakemake"]) as job:
+    model = read_model(job.input.model)
+    records = read_records(job.input.records, model.lines)
+    confusions = evaluate(model, records, **job.params.settings)
+    evaluation = Evaluation(job.wildcards.method, job.wildcards.condition, confusions)
+    write_evaluation(job.output[0], evaluation)

@@ -1,0 +1,18 @@
+"""Write the scores and the confusion matrices as CSV, and a summary as text."""
+
+from pathlib import Path
+
+from vibscan.learning.metrics import accuracy, balanced_accuracy, macro_f1
+from vibscan.reporting import tables
+from vibscan.reporting.evaluation import read_evaluation
+from vibscan.study.jobs import running
+
+with running(globals()["snakemake"]) as job:
+    evaluations = [read_evaluation(path) for path in job.input.evaluations]
+    for metric in (macro_f1, accuracy, balanced_accuracy):
+        tables.write_table(job.output[metric.__name__], tables.score_table(evaluations, metric))
+    tables.write_table(job.output.class_scores, tables.class_table(evaluations))
+    for path, table in tables.confusion_tables(evaluations).items():
+        tables.write_table(job.output.confusion / path, table)
+    summary = tables.summary(tables.score_table(evaluations, macro_f1))
+    Path(job.output.summary).write_text(summary, encoding="utf-8")

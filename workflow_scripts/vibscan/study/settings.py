@@ -1,0 +1,90 @@
+"""What a study file may say: each part's own settings, put together."""
+
+from pathlib import Path
+from typing import Annotated, Literal, get_args
+
+from pydantic import AfterValidator, Field, field_validator
+
+from vibscan.datasets.band import Band
+from vibscan.datasets.conditions import Condition, Solver
+from vibscan.datasets.split import SplitSettings
+from vibscan.datasets.spot_check import SpotCheckSettings
+from vibscan.learning.training import NetworkSettings
+from vibscan.selection.rankings import RankingSettings
+from vibscan.selection.search import SearchSettings
+from vibscan.structures.damage_grid import MAX_LOSS
+from vibscan.structures.tank import Name
+from vibscan.study.meshes import Meshes, MeshName
+from vibscan.values.settings import Settings
+
+
+def _ascending(values: tuple[float, ...]) -> tuple[float, ...]:
+    if len(set(values)) < len(values):
+        raise ValueError("give each value once")
+    return tuple(sorted(values))
+
+
+Folder = Annotated[Name, Field(max_length=80)]
+Fills = Annotated[tuple[Annotated[float, Field(ge=0, le=1)], ...], AfterValidator(_ascending)]
+Losses = Annotated[
+    tuple[Annotated[float, Field(ge=0.001, le=MAX_LOSS)], ...], AfterValidator(_ascending)
+]
+Decibels = Annotated[
+    tuple[Annotated[float, Field(ge=-40, le=200)], ...], AfterValidator(_ascending)
+]
+
+
+class Method(Settings):
+    """One way from the datasets to a model. The defaults are the paper's Method 3."""
+
+    mesh: MeshName = Field("coarse", description="The mesh that the search trains on, and set 2's.")
+    voting: tuple[Literal["level", "sector", "severity"], ...] = Field(
+        ("sector",), description="The attributes that one network for each channel votes on."
+    )
+
+
+class EvaluationSettings(Settings):
+    conditions: dict[Folder, Condition] = Field(
+        {
+            "nominal": Condition(),
+            "disturbed": Condition(mesh=True, formulation=True, material=0.05),
+        },
+        min_length=1,
+        description="Set 3 is simulated and scored under each.",
+    )
+    snr_db: Decibels = Field((10, 20, 30, 40), description="Noise levels, besides no noise.")
+    repeats: int = Field(50, ge=1, le=10_000, description="Draws of the noise at each level.")
+
+    @field_validator("conditions")
+    @classmethod
+    def _not_a_mesh(cls, conditions: dict[str, Condition]) -> dict[str, Condition]:
+        if taken := conditions.keys() & set(get_args(MeshName)):
+            raise ValueError(f"'{min(taken)}' is the name of a mesh; choose another")
+        return conditions
+
+
+class StudySettings(Settings):
+    """A study of a tank. The defaults are the paper's."""
+
+    kind: Literal["tank"] = Field("tank", description="The kind of study.")
+    name: Folder = Field(description="The folder under results/; by default the file's stem.")
+    structure: Path = Field(description="The tank's file; a relative path starts beside this one.")
+    seed: int = Field(42, ge=0, description="The source of every random draw.")
+    fills: Fills = Field(
+        (0.25, 0.5, 0.75, 1.0), min_length=1, description="Liquid heights over the wall's."
+    )
+    losses: Losses = Field((0.3, 0.6), min_length=1, description="Fractions of thickness lost.")
+    band: Band = Field(Band(), description="The frequency lines.")
+    split: SplitSettings = Field(SplitSettings(), description="The three sets of scenarios.")
+    meshes: Meshes = Field(Meshes(), description="The fine, medium and coarse meshes.")
+    solver: Solver = Field("reanalysis", description="The solver of every dataset.")
+    spot_check: SpotCheckSettings = Field(
+        SpotCheckSettings(), description="The comparison with the direct solver."
+    )
+    ranking: RankingSettings = Field(RankingSettings(), description="The rankings of the lines.")
+    search: SearchSettings = Field(SearchSettings(), description="The genetic search.")
+    network: NetworkSettings = Field(NetworkSettings(), description="The networks.")
+    methods: dict[Folder, Method] = Field(
+        {"method3": Method()}, min_length=1, description="The methods to train and score."
+    )
+    evaluation: EvaluationSettings = Field(EvaluationSettings(), description="The test on set 3.")
