@@ -28,13 +28,13 @@ RESULTS = f"results/{SETTINGS.name}"
 LOGS = f"{RESULTS}/logs"
 TABLES = f"{RESULTS}/tables"
 
-SCENARIOS = RESULTS + "/scenarios/set{set}.zarr"
-BAND = RESULTS + "/bands/fill{fill}.zarr"
-DATASET = RESULTS + "/datasets/set{set}/{model}/fill{fill}.zarr"
-SPOT_CHECK = TABLES + "/spot_check/fill{fill}.csv"
-SELECTED_LINES = RESULTS + "/methods/{method}/lines.zarr"
-COMPLETION = RESULTS + "/methods/{method}/set2/fill{fill}.zarr"
-MODEL = RESULTS + "/methods/{method}/model.zarr"
+SCENARIOS = f"{RESULTS}/scenarios/set{{set}}.zarr"
+BAND = f"{RESULTS}/bands/fill{{fill}}.zarr"
+DATASET = f"{RESULTS}/datasets/set{{set}}/{{model}}/fill{{fill}}.zarr"
+SPOT_CHECK = f"{TABLES}/spot_check/fill{{fill}}.csv"
+SELECTED_LINES = f"{RESULTS}/methods/{{method}}/lines.zarr"
+COMPLETION = f"{RESULTS}/methods/{{method}}/set2/fill{{fill}}.zarr"
+MODEL = f"{RESULTS}/methods/{{method}}/model.zarr"
 
 
 wildcard_constraints:

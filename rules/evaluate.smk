@@ -7,9 +7,9 @@ rule evaluate:
         model=MODEL,
         records=each_fill(DATASET, set=3, model="{condition}"),
     output:
-        directory(RESULTS + "/methods/{method}/evaluations/{condition}.zarr"),
+        directory(f"{RESULTS}/methods/{{method}}/evaluations/{{condition}}.zarr"),
     log:
-        LOGS + "/evaluate/{method}/{condition}.log",
+        f"{LOGS}/evaluate/{{method}}/{{condition}}.log",
     conda:
         "../envs/vibscan.yaml"
     threads: 1
@@ -34,14 +34,14 @@ rule tabulate_scores:
         ),
         spot_checks=each_fill(SPOT_CHECK),
     output:
-        macro_f1=TABLES + "/macro_f1.csv",
-        accuracy=TABLES + "/accuracy.csv",
-        balanced_accuracy=TABLES + "/balanced_accuracy.csv",
-        class_scores=TABLES + "/class_scores.csv",
-        confusion=directory(TABLES + "/confusion"),
-        summary=RESULTS + "/summary.txt",
+        macro_f1=f"{TABLES}/macro_f1.csv",
+        accuracy=f"{TABLES}/accuracy.csv",
+        balanced_accuracy=f"{TABLES}/balanced_accuracy.csv",
+        class_scores=f"{TABLES}/class_scores.csv",
+        confusion=directory(f"{TABLES}/confusion"),
+        summary=f"{RESULTS}/summary.txt",
     log:
-        LOGS + "/tabulate_scores.log",
+        f"{LOGS}/tabulate_scores.log",
     conda:
         "../envs/vibscan.yaml"
     threads: 1

@@ -9,9 +9,9 @@ rule rank_lines:
     input:
         each_fill(DATASET, set=1, model="fine"),
     output:
-        directory(RESULTS + "/rankings/sensitivity/{ranking}.zarr"),
+        directory(f"{RESULTS}/rankings/sensitivity/{{ranking}}.zarr"),
     log:
-        LOGS + "/rank_lines/{ranking}.log",
+        f"{LOGS}/rank_lines/{{ranking}}.log",
     conda:
         "../envs/vibscan.yaml"
     threads: 1
@@ -32,9 +32,9 @@ rule judge_ranking:
         fine=each_fill(DATASET, set=1, model="fine"),
         ranking=rules.rank_lines.output[0],
     output:
-        directory(RESULTS + "/rankings/judged/{ranking}.zarr"),
+        directory(f"{RESULTS}/rankings/judged/{{ranking}}.zarr"),
     log:
-        LOGS + "/judge_ranking/{ranking}.log",
+        f"{LOGS}/judge_ranking/{{ranking}}.log",
     conda:
         "../envs/vibscan.yaml"
     threads: 1
@@ -56,10 +56,10 @@ rule choose_ranking:
     input:
         expand(rules.judge_ranking.output, ranking=sorted(SETTINGS.ranking.methods)),
     output:
-        lines=directory(RESULTS + "/rankings/best.zarr"),
-        table=TABLES + "/rankings.csv",
+        lines=directory(f"{RESULTS}/rankings/best.zarr"),
+        table=f"{TABLES}/rankings.csv",
     log:
-        LOGS + "/choose_ranking.log",
+        f"{LOGS}/choose_ranking.log",
     conda:
         "../envs/vibscan.yaml"
     threads: 1
@@ -75,9 +75,9 @@ rule rank_agreement:
         fine=each_fill(DATASET, set=1, model="fine"),
         cheap=each_fill(DATASET, set=1),
     output:
-        directory(RESULTS + "/rankings/agreement/{model}.zarr"),
+        directory(f"{RESULTS}/rankings/agreement/{{model}}.zarr"),
     log:
-        LOGS + "/rank_agreement/{model}.log",
+        f"{LOGS}/rank_agreement/{{model}}.log",
     conda:
         "../envs/vibscan.yaml"
     threads: 1
@@ -99,7 +99,7 @@ rule search_lines:
     output:
         directory(SELECTED_LINES),
     log:
-        LOGS + "/search_lines/{method}.log",
+        f"{LOGS}/search_lines/{{method}}.log",
     conda:
         "../envs/vibscan.yaml"
     threads: 1

@@ -13,7 +13,7 @@ rule split_scenarios:
     output:
         [directory(path) for path in expand(SCENARIOS, set=[1, 2, 3])],
     log:
-        LOGS + "/split_scenarios.log",
+        f"{LOGS}/split_scenarios.log",
     conda:
         "../envs/vibscan.yaml"
     threads: 1
@@ -34,7 +34,7 @@ rule find_band:
     output:
         directory(BAND),
     log:
-        LOGS + "/find_band/fill{fill}.log",
+        f"{LOGS}/find_band/fill{{fill}}.log",
     conda:
         "../envs/vibscan.yaml"
     threads: 1
@@ -56,7 +56,7 @@ rule simulate:
     output:
         directory(DATASET),
     log:
-        LOGS + "/simulate/set{set}/{model}/fill{fill}.log",
+        f"{LOGS}/simulate/set{{set}}/{{model}}/fill{{fill}}.log",
     conda:
         "../envs/vibscan.yaml"
     threads: 1
@@ -77,7 +77,7 @@ rule spot_check:
     output:
         SPOT_CHECK,
     log:
-        LOGS + "/spot_check/fill{fill}.log",
+        f"{LOGS}/spot_check/fill{{fill}}.log",
     conda:
         "../envs/vibscan.yaml"
     threads: 1

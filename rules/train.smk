@@ -10,7 +10,7 @@ rule complete:
     output:
         directory(COMPLETION),
     log:
-        LOGS + "/complete/{method}/fill{fill}.log",
+        f"{LOGS}/complete/{{method}}/fill{{fill}}.log",
     conda:
         "../envs/vibscan.yaml"
     threads: 1
@@ -31,7 +31,7 @@ rule train:
     output:
         directory(MODEL),
     log:
-        LOGS + "/train/{method}.log",
+        f"{LOGS}/train/{{method}}.log",
     conda:
         "../envs/vibscan.yaml"
     threads: 1
