@@ -40,9 +40,9 @@ MODEL = f"{RESULTS}/methods/{{method}}/model.zarr"
 wildcard_constraints:
     set="[123]",
     fill="[0-9.e-]+",
-    model="[^/]+",
-    method="[^/]+",
-    condition="[^/]+",
+    model="[^/]{1,80}",
+    method="[^/]{1,80}",
+    condition="[^/]{1,80}",
     ranking="[a-z]+",
 
 
@@ -67,5 +67,5 @@ def print_scores():
     """Show the scores, unless this run was for another target and they may be out of date."""
     if any(job.rule.name == "tabulate_scores" for job in workflow.dag.jobs):
         outputs = rules.tabulate_scores.output
-        print("\n" + Path(outputs.summary).read_text(encoding="utf-8"))
+        print("", Path(outputs.summary).read_text(encoding="utf-8"), sep="\n")
         print(f"Tables:             {TABLES}/\nConfusion matrices: {outputs.confusion}/")
