@@ -1,0 +1,113 @@
+"""The intact tank, split by a Fourier transform around it into one small problem a harmonic.
+
+The liquid is condensed onto the wall. Each of its acoustic modes acts as a mass on a spring, so
+the pencil stays real, symmetric and linear in ω². The modes near the band keep a dof each. The
+rest share one dof an axial order, which is exact to second order in ω²/μ.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg, sparse
+
+from vibscan.structures.liquid import LiquidModel
+from vibscan.structures.tank_model import TankModel
+from vibscan.structures.wall import Wall
+
+ODD = np.array([0, 1, 0, 1, 0, 1])  # the directions of a node that a mirror reverses
+ACOUSTIC_REACH = 8  # times the band's top
+
+
+@dataclass(frozen=True, eq=False)
+class Pencil:
+    """One harmonic, on a meridian's dofs followed by the liquid's springs."""
+
+    stiffness: np.ndarray
+    mass: np.ndarray
+    liquid_stiffness: np.ndarray  # the parts that scale with the liquid's density
+    liquid_mass: np.ndarray
+
+    def modes(self, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """The lowest ω², ascending, and shapes[dof, mode] of unit modal mass."""
+        # Rotations have no mass. Condensed out, they leave a much smaller eigenproblem.
+        heavy = self.mass.diagonal() > 0
+        link = self.stiffness[~heavy][:, heavy]
+        follow = -linalg.cho_solve(linalg.cho_factor(self.stiffness[~heavy][:, ~heavy]), link)
+        condensed = self.stiffness[heavy][:, heavy] + link.T @ follow
+        # Posed for 1/ω², so that the lowest modes are the most accurate.
+        inverse, vectors = linalg.eigh(self.mass[heavy][:, heavy], condensed)
+        squares = 1 / inverse[::-1][:count]
+        shapes = np.empty((len(heavy), len(squares)))
+        shapes[heavy] = vectors[:, ::-1][:, :count] * np.sqrt(squares)
+        shapes[~heavy] = follow @ shapes[heavy]
+        return squares, shapes
+
+
+class Harmonics:
+    """The pencils of harmonics 0 to `count` − 1, good up to `max_hertz`."""
+
+    def __init__(self, model: TankModel, max_hertz: float) -> None:
+        wall = model.wall
+        self.count = wall.around // 2 + 1
+        self._wall = wall
+        self._density = model.tank.liquid.density
+        self._strips = [_halves(wall, part) for part in (*wall.elements(), wall.prestress)]
+        self._acoustics = model.liquid and _Acoustics(model.liquid, self.count, max_hertz)
+
+    def pencil(self, harmonic: int) -> Pencil:
+        angle = 2 * np.pi * harmonic / self._wall.around
+        weights = np.array([1, np.cos(angle), np.sin(angle)])
+        elastic, mass, prestress = (np.tensordot(weights, part, axes=1) for part in self._strips)
+        if not self._acoustics:
+            return Pencil(elastic + prestress, mass, prestress, np.zeros_like(mass))
+        liquid_mass = self._density * self._acoustics.mass(harmonic)
+        springs = len(liquid_mass) - len(mass)
+        liquid_stiffness = linalg.block_diag(prestress, self._density * np.eye(springs))
+        return Pencil(
+            np.pad(elastic, (0, springs)) + liquid_stiffness,
+            np.pad(mass, (0, springs)) + liquid_mass,
+            liquid_stiffness,
+            liquid_mass,
+        )
+
+
+def _halves(wall: Wall, matrices: np.ndarray) -> np.ndarray:
+    """The terms in 1, cos nα and sin nα of a wall matrix's transform, α being an element's angle.
+
+    Odd dofs are taken a quarter wave ahead, which makes the Hermitian transform real.
+    """
+    size = wall.meridian_size
+    strip = sparse.csr_array(wall.strip(matrices)).toarray()
+    odd = ODD[wall.directions]
+    turn = 1j ** (odd - odd[:, None])
+    within, across = strip[:size, :size] + strip[size:, size:], strip[:size, size:]
+    return (np.array([within, across + across.T, 1j * (across - across.T)]) * turn).real.copy()
+
+
+class _Acoustics:
+    """The liquid's mass for unit density, with springs of unit stiffness."""
+
+    def __init__(self, liquid: LiquidModel, count: int, max_hertz: float) -> None:
+        self._squares, self._amplitudes, profiles = liquid.acoustic_modes(np.arange(count))
+        self._wet = profiles.any(axis=0)
+        self._profiles = profiles[:, self._wet]
+        near = self._squares < (2 * np.pi * ACOUSTIC_REACH * max_hertz) ** 2
+        self._exact = near.sum(axis=(1, 2)).max()  # equal in all harmonics, so that they stack
+
+    def mass(self, harmonic: int) -> np.ndarray:
+        squares, amplitudes = self._squares[harmonic], self._amplitudes[harmonic]
+        orders = squares.shape[1]
+        exact = np.argsort(squares, axis=None, kind="stable")[: self._exact]
+        shared = amplitudes / squares
+        shared.flat[exact] = 0
+        shared /= np.maximum(np.linalg.norm(shared, axis=0), np.finfo(float).tiny)
+        # Each acoustic mode's motion, from the wall's dofs and from the springs' extensions.
+        own = np.zeros((squares.size, len(exact)))
+        own[exact, np.arange(len(exact))] = 1
+        carried = (amplitudes[:, :, None] * self._profiles).reshape(squares.size, -1)
+        pooled = (shared[:, :, None] * np.eye(orders)).reshape(squares.size, -1)
+        motion = np.hstack([carried, pooled, own])
+        moving = np.append(self._wet, np.ones(orders + len(exact), dtype=bool))
+        mass = np.zeros((len(moving),) * 2)
+        mass[np.ix_(moving, moving)] = motion.T @ (motion / squares.reshape(-1, 1))
+        return mass

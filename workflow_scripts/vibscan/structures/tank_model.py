@@ -1,0 +1,55 @@
+"""A tank at one fill, meshed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vibscan.structures.liquid import LiquidModel, build_liquid
+from vibscan.structures.meshing import mesh_of
+from vibscan.structures.tank import Tank
+from vibscan.structures.wall import Wall, build_wall
+from vibscan.structures.waves import waves
+from vibscan.values.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class TankModel:
+    """The wall, the liquid, and the sensors between the nodes.
+
+    A sensor reads, and a force acts on, a trigonometric interpolation around the wall and a
+    cubic one along it. Linear interpolation would lose 2 % of a mode between two nodes.
+    """
+
+    tank: Tank
+    wall: Wall
+    liquid: LiquidModel | None
+    sensor_angles: np.ndarray  # [sensor], radians
+    sensor_weights: np.ndarray  # [sensor, dof of a meridian]
+
+    def sensor_loads(self) -> np.ndarray:
+        """A unit force at each sensor: [dof of the wall, sensor]."""
+        around = self.wall.around
+        meridians = 2 * np.pi * np.arange(around) / around
+        weights = waves(around, meridians)[0] @ waves(around, self.sensor_angles)[0].T
+        return (weights[:, None] * self.sensor_weights.T).reshape(self.wall.size, -1)
+
+
+def build_model(tank: Tank, fill: float) -> TankModel:
+    """Mesh a tank whose liquid stands at this fraction of the wall's height."""
+    if not 0 <= fill <= 1:
+        raise InputError(f"fill: must be a fraction of the wall's height from 0 to 1 (got {fill})")
+    mesh = mesh_of(tank)
+    wall = build_wall(tank, mesh, fill)
+    points = tank.sensors.values()
+    along = np.array([_cubic(wall.rings, point.height * tank.height) for point in points])
+    angles = np.radians([point.angle for point in points])
+    return TankModel(tank, wall, build_liquid(wall, mesh, fill), angles, wall.radial(along))
+
+
+def _cubic(rings: np.ndarray, height: float) -> np.ndarray:
+    """Lagrange's weights on the four nearest rings."""
+    first = max(min(int(np.searchsorted(rings, height)) - 2, len(rings) - 4), 0)
+    offsets = (rings[first : first + 4] - height) / rings[1]
+    weights = np.zeros(len(rings))
+    weights[first : first + 4] = np.linalg.inv(np.vander(offsets, increasing=True))[0]
+    return weights
