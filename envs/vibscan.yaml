@@ -13,7 +13,7 @@ dependencies:
       - pygad>=3.5
       - pypardiso==0.4.7; sys_platform != 'darwin' and platform_machine == 'x86_64'
       - pyyaml>=6
-      - scikit-learn>=1.6
+      - scikit-learn>=1.9,<1.10
       - scipy>=1.15
       - tensorflow>=2.19
       - threadpoolctl>=3.5
