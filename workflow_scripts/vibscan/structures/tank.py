@@ -58,7 +58,7 @@ class Tank(Settings):
     prestress: bool = Field(True, description="Whether the liquid's pressure stiffens the wall.")
     material: Material
     liquid: Liquid = Liquid()
-    shell: Shell = Field("mitc4", description="The shell element.")
+    shell: Shell = Field("dkq", description="The shell element.")
     mesh: Mesh | None = Field(None, description="Without it, a converged mesh is chosen.")
     damage_grid: DamageGrid = DamageGrid()
     sensors: dict[Name, Point] = Field(min_length=1, max_length=64)
