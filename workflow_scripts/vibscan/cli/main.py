@@ -1,0 +1,42 @@
+"""The `vibscan` program.
+
+A command is a module of this package. Its docstring is its help, `add_arguments(parser)` declares
+its options, and `run(arguments)` returns a Result. It imports the numerical code inside `run`, so
+that help and mistakes of usage come at once.
+"""
+
+import argparse
+import json
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from vibscan.cli import frf, modes
+from vibscan.values.errors import InputError
+
+COMMANDS = {"modes": modes, "frf": frf}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see `{self.prog} --help`")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command, and return the exit status: 0, or 2 for a user's mistake."""
+    parser = _Parser(prog="vibscan", description="Find damage in tanks from their vibration.")
+    commands = parser.add_subparsers(title="commands", dest="command", required=True)
+    for name, module in COMMANDS.items():
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.add_arguments(command)
+        command.add_argument("--json", action="store_true", help="print JSON in place of the table")
+    try:
+        arguments = parser.parse_args(argv)
+        result = COMMANDS[arguments.command].run(arguments)
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    print(json.dumps(result.value) if arguments.json else result.text())
+    return 0
