@@ -27,7 +27,11 @@ class Pencil:
     liquid_stiffness: np.ndarray  # the parts that scale with the liquid's density
     liquid_mass: np.ndarray
 
-    def modes(self, count: int) -> tuple[np.ndarray, np.ndarray]:
+    def has_mode_below(self, square: float) -> bool:
+        """Whether some ω² is under this one. Several times cheaper than `modes`."""
+        return bool(linalg.lapack.dpotrf(self.stiffness - square * self.mass)[1])
+
+    def modes(self, count: int | None = None) -> tuple[np.ndarray, np.ndarray]:
         """The lowest ω², ascending, and shapes[dof, mode] of unit modal mass."""
         # Rotations have no mass. Condensed out, they leave a much smaller eigenproblem.
         heavy = self.mass.diagonal() > 0
@@ -36,6 +40,7 @@ class Pencil:
         condensed = self.stiffness[heavy][:, heavy] + link.T @ follow
         # Posed for 1/ω², so that the lowest modes are the most accurate.
         inverse, vectors = linalg.eigh(self.mass[heavy][:, heavy], condensed)
+        count = len(inverse[inverse > 1e-13 * inverse[-1]][:count])
         squares = 1 / inverse[::-1][:count]
         shapes = np.empty((len(heavy), len(squares)))
         shapes[heavy] = vectors[:, ::-1][:, :count] * np.sqrt(squares)
@@ -53,6 +58,7 @@ class Harmonics:
         self._density = model.tank.liquid.density
         self._strips = [_halves(wall, part) for part in (*wall.elements(), wall.prestress)]
         self._acoustics = model.liquid and _Acoustics(model.liquid, self.count, max_hertz)
+        self.acoustic_springs = self._acoustics.exact if self._acoustics else 0
 
     def pencil(self, harmonic: int) -> Pencil:
         angle = 2 * np.pi * harmonic / self._wall.around
@@ -92,12 +98,12 @@ class _Acoustics:
         self._wet = profiles.any(axis=0)
         self._profiles = profiles[:, self._wet]
         near = self._squares < (2 * np.pi * ACOUSTIC_REACH * max_hertz) ** 2
-        self._exact = near.sum(axis=(1, 2)).max()  # equal in all harmonics, so that they stack
+        self.exact = near.sum(axis=(1, 2)).max()  # equal in all harmonics, so that they stack
 
     def mass(self, harmonic: int) -> np.ndarray:
         squares, amplitudes = self._squares[harmonic], self._amplitudes[harmonic]
         orders = squares.shape[1]
-        exact = np.argsort(squares, axis=None, kind="stable")[: self._exact]
+        exact = np.argsort(squares, axis=None, kind="stable")[: self.exact]
         shared = amplitudes / squares
         shared.flat[exact] = 0
         shared /= np.maximum(np.linalg.norm(shared, axis=0), np.finfo(float).tiny)

@@ -1,12 +1,15 @@
 """The seam between physics and the rest."""
 
 from abc import ABC, abstractmethod
+from typing import Literal
 
 import numpy as np
 
 from vibscan.values.damage import INTACT, NOMINAL, Damage, Parameters
 from vibscan.values.frf import Channel, Frf
 from vibscan.values.modes import Modes
+
+Solver = Literal["reanalysis", "direct"]
 
 
 class Simulator(ABC):

@@ -20,3 +20,4 @@ class Modes:
     sensors: tuple[str, ...]
     references: tuple[str, ...]
     max_hertz: float
+    harmonics: np.ndarray | None = None  # [mode]; of a tank, the dominant number of waves around
