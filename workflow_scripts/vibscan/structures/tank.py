@@ -24,16 +24,17 @@ def _plain(name: str) -> str:
 Name = Annotated[str, AfterValidator(_plain)]
 
 
+# The limits on size and material catch millimetres, GPa, g/cm³ and km/s.
 class Material(Settings):
-    young: float = Field(ge=1e5, description="Young's modulus, Pa.")
+    young: float = Field(ge=1e5, le=1e13, description="Young's modulus, Pa.")
     poisson: float = Field(ge=0, lt=0.5, description="Poisson's ratio.")
-    density: float = Field(gt=0, description="Density, kg/m³.")
+    density: float = Field(ge=25, le=25_000, description="Density, kg/m³.")
     loss_factor: float = Field(0.004, ge=0, le=1, description="η in K(1 + iη).")
 
 
 class Liquid(Settings):
-    density: float = Field(1000, gt=0, description="Density, kg/m³.")
-    sound_speed: float = Field(1480, gt=0, description="Speed of sound, m/s.")
+    density: float = Field(1000, ge=25, le=25_000, description="Density, kg/m³.")
+    sound_speed: float = Field(1480, ge=10, le=1e9, description="Speed of sound, m/s.")
 
 
 class Mesh(Settings):
@@ -51,7 +52,7 @@ class Point(Settings):
 
 class Tank(Settings):
     kind: Literal["tank"] = "tank"
-    radius: float = Field(gt=0, description="Radius of the wall's mid-surface, m.")
+    radius: float = Field(ge=0.001, le=200, description="Radius of the wall's mid-surface, m.")
     height: float = Field(gt=0, description="Height of the wall, m.")
     thickness: float = Field(gt=0, description="Thickness of the wall, m.")
     top: Literal["free", "pinned", "clamped"] = Field("free", description="The top edge's support.")
@@ -116,6 +117,8 @@ class Tank(Settings):
 def read_tank(path: str | Path) -> Tank:
     """The tank that a YAML file describes."""
     description = read_yaml(Path(path))
-    if description.get("kind", "tank") != "tank":
-        raise InputError(f"{path}: kind: only 'tank' is supported")
+    kind = description.get("kind", "tank")
+    if not isinstance(kind, str) or kind.lower() != "tank":
+        got = f" (got {kind!r})" if isinstance(kind, str) else ""
+        raise InputError(f"{path}: kind: must be 'tank'{got}")
     return validate(Tank, description, path)

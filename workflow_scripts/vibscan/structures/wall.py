@@ -106,7 +106,7 @@ def build_wall(tank: Tank, mesh: Mesh, fill: float) -> Wall:
     angles = 2 * np.pi / mesh.around * np.array([0, 1, 1, 0])
     outward = np.column_stack([np.cos(angles), np.sin(angles), np.zeros(4)])
     up = np.tile([0.0, 0, 1], (4, 1))
-    heights = rings[np.arange(mesh.along)[:, None] + [0, 0, 1, 1]]
+    heights = np.column_stack([rings[:-1], rings[:-1], rings[1:], rings[1:]])
     facets = shell.facets(
         tank.radius * outward + heights[..., None] * up,
         np.stack([outward, np.cross(up, outward), up], axis=1),

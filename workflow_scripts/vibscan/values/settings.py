@@ -1,9 +1,10 @@
 """Strictly validated settings, and the YAML files that hold them."""
 
 import difflib
+import re
 from collections.abc import Hashable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -12,6 +13,7 @@ from vibscan.values.errors import InputError
 
 MAX_FILE_BYTES = 1_000_000
 MAX_NESTING = 20
+_NO_COMMAS = "write numbers with a decimal point and no commas"
 
 
 class Settings(BaseModel):
@@ -23,14 +25,25 @@ class Settings(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _name_unknown_keys(cls, given: Any) -> Any:
-        known = list(cls.model_fields)
-        for key in given if isinstance(given, dict) else ():
-            if key not in known:
-                close = difflib.get_close_matches(str(key).lower(), known, n=1)
-                cure = f"did you mean '{close[0]}'?" if close else f"use {', '.join(known)}"
-                raise ValueError(f"unknown key '{key}'; {cure}")
-        return given
+    def _read_as_typed(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        return {key: cls._typed(key, value) for key, value in given.items()}
+
+    @classmethod
+    def _typed(cls, key: Any, value: Any) -> Any:
+        """A choice counts in any letter case, and `yes` is not the number 1."""
+        known = cls.model_fields
+        if key not in known:
+            close = difflib.get_close_matches(str(key).lower(), known, n=1)
+            cure = f"did you mean '{close[0]}'?" if close else f"use {', '.join(known)}"
+            raise ValueError(f"unknown key '{key}'; {cure}")
+        kind = known[key].annotation
+        if isinstance(value, bool) and kind in (int, float):
+            raise ValueError(f"{key}: must be a number, not yes or no")
+        if isinstance(value, str) and get_origin(kind) is Literal:
+            return {str(each).lower(): each for each in get_args(kind)}.get(value.lower(), value)
+        return value
 
 
 SomeSettings = TypeVar("SomeSettings", bound=Settings)
@@ -47,20 +60,35 @@ def validate(kind: type[SomeSettings], given: object, source: object) -> SomeSet
             message = fault["msg"].removeprefix("Value error, ")
             if isinstance(fault["input"], str | int | float):
                 message += f" (got {fault['input']!r})"
+            if fault["type"].endswith("_parsing") and "," in str(fault["input"]):
+                message += f"; {_NO_COMMAS}"
             faults.append(f"{field}: {message}" if field else message)
         raise InputError(f"{source}: {'; '.join(faults[:5])}") from None
 
 
-class _UniqueKeyLoader(yaml.SafeLoader):
-    """PyYAML keeps the last of two equal keys, which would drop a sensor silently."""
+class _Loader(yaml.SafeLoader):
+    """Without PyYAML's silent misreadings: 045 as 37, 1:30 as 90, a repeated key as its last."""
+
+    def resolve(self, kind: Any, value: Any, implicit: Any) -> str:
+        if kind is yaml.ScalarNode and re.match(r"[-+]?(0[\d_]|\d[\d_]*[:-])", value):
+            return self.DEFAULT_SCALAR_TAG  # as text, which its field parses or refuses
+        return super().resolve(kind, value, implicit)
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         seen = set()
-        for key, _ in node.value:
-            if str(key.value) in seen:
+        for key, value in node.value:
+            problem = None
+            if not isinstance(key, yaml.ScalarNode):
+                problem = "a key must be a name"
+            elif key.value in seen:
                 problem = f"'{key.value}' is given twice"
+            elif node.flow_style and key.value[:1].isdigit() and value.value == "":
+                problem = f"'{key.value}' stands alone after a comma; {_NO_COMMAS}"
+            if problem:
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
-            seen.add(str(key.value))
+            seen.add(key.value)
+            if key.value != "<<":
+                key.tag = self.DEFAULT_SCALAR_TAG  # a sensor may be named NO
         return super().construct_mapping(node, deep)
 
 
@@ -76,12 +104,13 @@ def read_yaml(path: Path) -> dict[str, Any]:
             depth -= isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_NESTING:
                 raise InputError(f"{path}: nested more than {MAX_NESTING} deep")
-        mapping = yaml.load(content, _UniqueKeyLoader)
+        mapping = yaml.load(content, _Loader)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else "?"
-        raise InputError(f"{path}, line {line}: not valid YAML: {error.problem}") from None
+        cure = "; replace its no-break spaces" if "\N{NO-BREAK SPACE}".encode() in content else ""
+        raise InputError(f"{path}, line {line}: not valid YAML: {error.problem}{cure}") from None
     except yaml.YAMLError:
         raise InputError(f"{path}: not YAML text; save it as UTF-8") from None
     if not isinstance(mapping, dict):
