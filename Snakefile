@@ -1,6 +1,6 @@
 from snakemake.utils import min_version
 
-min_version("9.10")
+min_version("9.27")
 
 
 include: "rules/common.smk"
@@ -21,6 +21,10 @@ rule datasets:
     """Every dataset that needs no selection of lines, spot-checked."""
     input:
         each_fill(SPOT_CHECK),
+
+
+onstart:
+    withdraw_tables()
 
 
 onsuccess:

@@ -8,6 +8,7 @@ import importlib
 import time
 
 import numpy as np
+
 from vibscan.learning.classifier import predict, train_classifier
 from vibscan.learning.features import log_magnitude
 from vibscan.learning.metrics import confusion, macro_f1
@@ -29,7 +30,7 @@ def make_records(count: int) -> tuple[np.ndarray, np.ndarray]:
     response = (1 / poles) @ random.normal(size=(MODES, CHANNELS))
     rms = np.sqrt(np.mean(np.abs(response) ** 2, axis=(1, 2)))
     response += 0.01 * rms[:, None, None] * random.normal(size=response.shape)
-    return log_magnitude(response, rms), labels
+    return log_magnitude(response), labels
 
 
 def with_vibscan(

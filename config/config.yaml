@@ -9,11 +9,11 @@ band: {low: 0.8, high: 2.5, lines: 1000}
 split: {by: scenario, sets: [0.4, 0.3, 0.3], validation: 0.2}
 meshes:
   fine: {around: 72, along: 20}
-  medium: {around: 64, along: 20}
+  medium: {around: 56, along: 20}
   coarse: {around: 48, along: 10}
 solver: reanalysis
 spot_check: {scenarios: 1, lines: 3}
-ranking: {fractions: [0.2, 0.3], folds: 2, forest_trees: 30, boosting_rounds: 5}
+ranking: {fractions: [0.2, 0.3], folds: 2, forest_trees: 20, boosting_rounds: 3}
 search: {pool: 100, population: 30, generations: 20}
 network: {max_epochs: 40}
 evaluation: {snr_db: [40, 30, 20, 10], repeats: 5}

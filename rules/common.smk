@@ -1,5 +1,6 @@
 """The study, where its results go, and what all rules share."""
 
+import shutil
 import sys
 from pathlib import Path
 
@@ -36,10 +37,14 @@ SELECTED_LINES = f"{RESULTS}/methods/{{method}}/lines.zarr"
 COMPLETION = f"{RESULTS}/methods/{{method}}/set2/fill{{fill}}.zarr"
 MODEL = f"{RESULTS}/methods/{{method}}/model.zarr"
 
+# The priority of what a model waits for. The rest fills the cores that search and training leave.
+TOWARD_MODEL = 1
+
 
 wildcard_constraints:
     set="[123]",
     fill="[0-9.e-]+",
+    fraction="[0-9.e-]+",
     model="[^/]{1,80}",
     method="[^/]{1,80}",
     condition="[^/]{1,80}",
@@ -61,6 +66,18 @@ def uses(**settings):
 
 def code_of(script):
     return source_hash(ROOT / "workflow_scripts" / script)
+
+
+def withdraw_tables():
+    """Remove the tables that this run outdates, so that none passes as fresh if it fails."""
+    due = [path for job in workflow.dag.needrun_jobs() for path in job.output]
+    outdated = {*rules.tabulate_scores.output, *(path for path in due if path.startswith(TABLES))}
+    dropped = set(Path(SPOT_CHECK).parent.glob("fill*.csv")) - set(map(Path, each_fill(SPOT_CHECK)))
+    for path in {*map(Path, outdated), *dropped}:
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)
 
 
 def print_scores():

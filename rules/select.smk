@@ -1,7 +1,7 @@
 """The selection of lines, from set 1 alone: the paper's steps 3 to 6."""
 
 
-JUDGING = {"fractions", "folds"}
+RANKINGS = sorted(SETTINGS.ranking.methods)
 
 
 rule rank_lines:
@@ -15,9 +15,10 @@ rule rank_lines:
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    priority: TOWARD_MODEL
     params:
         settings=uses(
-            ranking=SETTINGS.ranking.model_dump(exclude={"methods", *JUDGING}),
+            ranking=SETTINGS.ranking.model_dump(exclude={"methods", "fractions", "folds"}),
             attribute=LEADING_ATTRIBUTE,
             seed=SETTINGS.seed,
         ),
@@ -26,35 +27,38 @@ rule rank_lines:
         "../workflow_scripts/rank_lines.py"
 
 
-rule judge_ranking:
-    """Score the top lines of one ranking by cross-validated networks."""
+rule judge_rankings:
+    """Score one share of each ranking's lines. Its networks, all of one size, compile once."""
     input:
         fine=each_fill(DATASET, set=1, model="fine"),
-        ranking=rules.rank_lines.output[0],
+        rankings=expand(rules.rank_lines.output, ranking=RANKINGS),
     output:
-        directory(f"{RESULTS}/rankings/judged/{{ranking}}.zarr"),
+        directory(f"{RESULTS}/rankings/judged/{{fraction}}.zarr"),
     log:
-        f"{LOGS}/judge_ranking/{{ranking}}.log",
+        f"{LOGS}/judge_rankings/{{fraction}}.log",
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    priority: TOWARD_MODEL
     params:
         settings=uses(
-            ranking=SETTINGS.ranking.model_dump(include=JUDGING),
+            rankings=RANKINGS,
+            folds=SETTINGS.ranking.folds,
             network=SETTINGS.network,
             split_by=SETTINGS.split.by,
             attribute=LEADING_ATTRIBUTE,
             seed=SETTINGS.seed,
         ),
-        code=code_of("judge_ranking.py"),
+        code=code_of("judge_rankings.py"),
     script:
-        "../workflow_scripts/judge_ranking.py"
+        "../workflow_scripts/judge_rankings.py"
 
 
 rule choose_ranking:
     """Keep the ranking, and the number of its lines, that scored best."""
     input:
-        expand(rules.judge_ranking.output, ranking=sorted(SETTINGS.ranking.methods)),
+        scores=expand(rules.judge_rankings.output, fraction=sorted(SETTINGS.ranking.fractions)),
+        rankings=rules.judge_rankings.input.rankings,
     output:
         lines=directory(f"{RESULTS}/rankings/best.zarr"),
         table=f"{TABLES}/rankings.csv",
@@ -63,7 +67,9 @@ rule choose_ranking:
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    priority: TOWARD_MODEL
     params:
+        settings=uses(rankings=RANKINGS),
         code=code_of("choose_ranking.py"),
     script:
         "../workflow_scripts/choose_ranking.py"
@@ -81,6 +87,7 @@ rule rank_agreement:
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    priority: TOWARD_MODEL
     params:
         code=code_of("rank_agreement.py"),
     script:
@@ -103,6 +110,7 @@ rule search_lines:
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    priority: TOWARD_MODEL
     params:
         settings=uses(
             search=SETTINGS.search,

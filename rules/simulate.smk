@@ -60,6 +60,7 @@ rule simulate:
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    priority: lambda wildcards: 0 if wildcards.set == "3" else TOWARD_MODEL
     params:
         settings=lambda wildcards: uses(simulation=STUDY.simulation(wildcards.model)),
         code=code_of("simulate.py"),

@@ -14,6 +14,7 @@ rule complete:
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    priority: TOWARD_MODEL
     params:
         settings=lambda wildcards: uses(
             simulation=STUDY.simulation(method_of(wildcards).mesh),
@@ -35,6 +36,7 @@ rule train:
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    priority: TOWARD_MODEL
     params:
         settings=lambda wildcards: uses(
             network=SETTINGS.network,

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+
 from vibscan.study.reading import read_study
 from vibscan.study.sources import source_hash
 from vibscan.values.errors import InputError

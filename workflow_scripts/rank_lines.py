@@ -2,15 +2,15 @@
 
 from vibscan.datasets.records import read_records
 from vibscan.datasets.store import write_store
+from vibscan.learning.features import log_magnitude
 from vibscan.selection.rankings import RankingSettings, rank_lines
-from vibscan.study.features import features_of
 from vibscan.study.jobs import running
 
 with running(globals()["snakemake"]) as job:
     given, records = job.params.settings, read_records(job.input)
     importance = rank_lines(
         job.wildcards.ranking,
-        features_of(records),
+        log_magnitude(records.response),
         records.scenarios.labels[given["attribute"]],
         RankingSettings(**given["ranking"]),
         given["seed"],

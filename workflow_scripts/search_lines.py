@@ -4,15 +4,15 @@ from dataclasses import asdict
 
 from vibscan.datasets.records import read_records
 from vibscan.datasets.store import read_store, write_store
+from vibscan.learning.features import log_magnitude
 from vibscan.selection.search import SearchSettings, search_lines
-from vibscan.study.features import features_of
 from vibscan.study.jobs import running
 
 with running(globals()["snakemake"]) as job:
     given, fine = job.params.settings, read_records(job.input.fine)
     result = search_lines(
-        features_of(read_records(job.input.cheap)),
-        features_of(fine),
+        log_magnitude(read_records(job.input.cheap).response),
+        log_magnitude(fine.response),
         fine.scenarios.labels[given["attribute"]],
         [
             read_store(job.input.sensitivity, "lines")[0]["importance"],

@@ -1,6 +1,7 @@
 """Compare one fill's datasets with the direct solver, and fail if they disagree."""
 
 import pandas as pd
+
 from vibscan.datasets.conditions import Simulation
 from vibscan.datasets.records import read_records
 from vibscan.datasets.spot_check import SpotCheckSettings, require_agreement, spot_check

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from vibscan.datasets.catalogue import scenario_count, tank_catalogue
 from vibscan.datasets.split import SplitSettings, split
 from vibscan.structures.damage_grid import DamageGrid

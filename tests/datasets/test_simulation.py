@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
 from vibscan.datasets.catalogue import tank_catalogue
 from vibscan.datasets.conditions import Simulation
 from vibscan.datasets.noise import add_noise, noise_draws

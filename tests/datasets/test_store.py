@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pytest
+
 from vibscan.datasets import store
 from vibscan.datasets.store import read_store, write_store
 from vibscan.values.errors import InputError

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy.stats import norm
+
 from vibscan.learning.classifier import Classifier, predict, train_classifier
 from vibscan.learning.network import Network
 from vibscan.learning.training import NetworkSettings

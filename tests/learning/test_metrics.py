@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import metrics as reference
+
 from vibscan.learning.metrics import accuracy, balanced_accuracy, class_scores, confusion, macro_f1
 
 CLASSES = [7, 1, 3, 10]

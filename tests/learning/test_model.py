@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 import numpy as np
 import pytest
+
 from vibscan.learning.classifier import train_classifier
 from vibscan.learning.features import log_magnitude
 from vibscan.learning.model import Model, classify, read_model, write_model
@@ -16,7 +17,6 @@ HERTZ = {0.5: np.array([10.0, 11.0, 15.0]), 1.0: np.array([8.0, 9.0, 12.0])}
 STRUCTURE = {"radius": 0.5, "courses": (1, 2)}
 GIVEN = {
     "response": RESPONSE,
-    "rms": np.full(120, 1e-5),
     "hertz": HERTZ[1.0],
     "channels": ("a", "b"),
     "structure": STRUCTURE,
@@ -25,7 +25,7 @@ GIVEN = {
 
 @pytest.fixture(scope="module")
 def model():
-    features, validation = log_magnitude(RESPONSE, GIVEN["rms"]), np.arange(120) < 24
+    features, validation = log_magnitude(RESPONSE), np.arange(120) < 24
     settings = NetworkSettings(layers=2, neurons=16, max_epochs=20, learning_rate=0.01)
     classifiers = {
         name: train_classifier(features, labels, validation, settings, 0, by_channel=by_channel)
@@ -65,7 +65,7 @@ def test_a_folder_that_lost_its_weights_is_refused(folder):
         ({"structure": STRUCTURE | {"roof": 1}}, "structure.*roof"),
         ({"response": RESPONSE[:, :2]}, "response"),
         ({"response": RESPONSE * np.nan}, "NaN"),
-        ({"rms": np.zeros(120)}, "rms"),
+        ({"response": RESPONSE * 0}, "no signal"),
     ],
 )
 def test_what_the_model_was_not_made_for_is_refused(model, change, message):
@@ -78,7 +78,7 @@ def test_prediction_needs_no_tensorflow(folder):
 import sys, numpy as np
 from vibscan.learning.model import classify, read_model
 model = read_model(sys.argv[1])
-classify(model, np.ones((1, 3, 2)), np.ones(1), hertz=model.hertz[1], channels=model.channels,
+classify(model, np.ones((1, 3, 2)), hertz=model.hertz[1], channels=model.channels,
          structure=model.structure)
 assert "tensorflow" not in sys.modules
 """

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+
 from vibscan.learning import training
 from vibscan.learning.network import probabilities
 from vibscan.learning.training import NetworkSettings, train_network

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
 from vibscan.learning.metrics import accuracy, macro_f1
 from vibscan.reporting import tables
 from vibscan.reporting.evaluation import Confusions, Evaluation, read_evaluation, write_evaluation

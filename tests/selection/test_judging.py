@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+
 from vibscan.learning.training import NetworkSettings
 from vibscan.selection import judging
 from vibscan.selection.judging import best_ranking, judge_ranking

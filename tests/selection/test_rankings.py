@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from vibscan.selection.rankings import RankingSettings, rank_by_agreement, rank_lines, top_lines
 from vibscan.values.errors import InputError
 from vibscan.values.settings import validate

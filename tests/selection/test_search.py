@@ -2,6 +2,7 @@ from dataclasses import asdict
 
 import numpy as np
 import pytest
+
 from vibscan.selection.fitness import tree_fitness
 from vibscan.selection.search import SearchSettings, guided_chance, search_lines
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+
 from vibscan.datasets.records import read_records, write_records
 from vibscan.datasets.scenarios import read_scenarios
 from vibscan.datasets.store import read_store
@@ -24,7 +25,7 @@ MODEL = f"{RESULTS}/methods/method3/model.zarr"
 SCORING = {"evaluate", "tabulate_scores", "all"}
 TRAINING = {"train"} | SCORING
 SEARCHING = {"search_lines", "complete"} | TRAINING
-JUDGING = {"judge_ranking", "choose_ranking"} | SEARCHING
+JUDGING = {"judge_rankings", "choose_ranking"} | SEARCHING
 SIMULATING = {"simulate", "spot_check", "rank_lines", "rank_agreement"} | JUDGING
 
 
@@ -131,7 +132,7 @@ def test_a_second_invocation_has_nothing_to_do(study):
         ("methods={method3: {voting: []}}", TRAINING),
         ("search={generations: 4}", SEARCHING),
         ("network={patience: 3}", JUDGING),
-        ("ranking={methods: [std]}", {"choose_ranking"} | SEARCHING),
+        ("ranking={methods: [std]}", JUDGING),
         ("spot_check={lines: 3}", {"spot_check", "tabulate_scores", "all"}),
         ("meshes={medium: {around: 24, along: 8}}", {"simulate", "spot_check"} | SCORING),
         ("seed=1", {"split_scenarios"} | SIMULATING),
@@ -174,13 +175,19 @@ def test_a_damaged_store_is_refused(copy):
     assert run.returncode != 0
     assert re.search(rf"Error: {store}: incomplete or corrupt .* delete this folder", run.stdout)
     assert "Traceback" not in run.stdout
+    # The last run's scores are gone, and the tables that still hold are not.
+    assert {path.name for path in (copy / RESULTS / "tables").iterdir()} == {
+        "rankings.csv",
+        "spot_check",
+    }
+    assert not (copy / RESULTS / "summary.txt").exists()
 
 
 def test_no_scores_are_written_unless_the_spot_check_passes(copy):
     store = copy / RESULTS / "datasets/set3/nominal/fill1.0.zarr"
     records = read_records([store])
     write_records(store, replace(records, response=1.02 * records.response), {})
-    shutil.rmtree(copy / RESULTS / "tables")
+    (copy / RESULTS / "tables/spot_check/fill1.0.csv").unlink()
     run = snakemake(copy, "--keep-going")
     assert run.returncode != 0
     assert "set3/nominal differs from the direct solver" in run.stdout
@@ -192,6 +199,14 @@ def test_a_mistake_is_one_line_before_any_job(tmp_path):
     assert run.returncode == 2
     assert re.fullmatch(r"Error: .*config.yaml with --config: fills.0: .*\n", run.stdout)
     assert not (tmp_path / "results").exists()
+
+
+def test_another_study_of_the_same_name_inherits_no_result_that_differs(study, tmp_path):
+    for name in ("tank.yaml", "tiny.yaml"):
+        shutil.copy2(HERE / name, tmp_path)
+    edit(tmp_path / "tank.yaml", "angle: 10,", "angle: 11,")
+    other = ("--configfile", tmp_path / "tiny.yaml")
+    assert planned(study, study=other) == {"find_band"} | SIMULATING
 
 
 def test_the_default_study_loads_only_when_no_other_is_given(study, tmp_path):

@@ -1,15 +1,14 @@
 """The models that simulate a dataset, and the draw of one for each record (the paper's §4.4)."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from pydantic import Field
 
+from vibscan.dynamics.simulator import Solver
 from vibscan.structures.tank import Mesh, Shell, Tank
 from vibscan.values.damage import Parameters
 from vibscan.values.seeds import generator
 from vibscan.values.settings import Settings
-
-Solver = Literal["reanalysis", "direct"]
 
 
 class Condition(Settings):

@@ -37,7 +37,6 @@ class Model:
 def classify(
     model: Model,
     response: np.ndarray,
-    rms: np.ndarray,
     *,
     hertz: np.ndarray,
     channels: Sequence[str],
@@ -46,7 +45,7 @@ def classify(
     """Each attribute's labels [record] for the complex `response[record, line, channel]`.
 
     The response is at the model's lines only: `hertz[line]`, or `hertz[record, line]` for records
-    of several fills. `rms[record]` is over the whole band.
+    of several fills.
     """
     _check_structure(model, structure)
     if tuple(channels) != model.channels:
@@ -55,14 +54,14 @@ def classify(
             f"not {', '.join(channels)}"
         )
     _check_axis(model, np.atleast_2d(hertz))
-    expected = (len(rms), len(model.lines), len(model.channels))
+    expected = (len(response), len(model.lines), len(model.channels))
     if response.shape != expected:
         raise InputError(
             f"response: expected {expected} records, lines and channels, not {response.shape}"
         )
-    if not (rms > 0).all():
-        raise InputError("rms: must be positive; leave out the records that hold no signal")
-    features = log_magnitude(response, rms)
+    if not response.any(axis=(1, 2)).all():
+        raise InputError("response: leave out the records that hold no signal")
+    features = log_magnitude(response)
     return {name: predict(classifier, features) for name, classifier in model.classifiers.items()}
 
 

@@ -17,6 +17,8 @@ def running(job: Any) -> Iterator[Any]:
     # Snakemake itself holds BLAS, OpenMP and MKL to the job's threads.
     for pool in ("INTRAOP", "INTEROP"):
         os.environ[f"TF_NUM_{pool}_THREADS"] = str(job.threads)
+    # TensorFlow then skips loading Keras, which no job uses.
+    os.environ["TF_USE_LEGACY_KERAS"] = "1"
     start = perf_counter()
     with os.fdopen(os.dup(2), "w") as terminal, Path(job.log[0]).open("w") as log:
         # The descriptors, not sys.stderr: TensorFlow and MKL write from C.

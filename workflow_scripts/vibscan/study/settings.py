@@ -6,9 +6,10 @@ from typing import Annotated, Literal, get_args
 from pydantic import AfterValidator, Field, field_validator
 
 from vibscan.datasets.band import Band
-from vibscan.datasets.conditions import Condition, Solver
+from vibscan.datasets.conditions import Condition
 from vibscan.datasets.split import SplitSettings
 from vibscan.datasets.spot_check import SpotCheckSettings
+from vibscan.dynamics.simulator import Solver
 from vibscan.learning.training import NetworkSettings
 from vibscan.selection.rankings import RankingSettings
 from vibscan.selection.search import SearchSettings

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from vibscan.datasets.noise import add_noise, noise_draws
-from vibscan.datasets.records import Records, rms
+from vibscan.datasets.records import Records
 from vibscan.learning.metrics import confusion
 from vibscan.learning.model import Model, classify
 from vibscan.reporting.evaluation import Confusions
@@ -23,7 +23,6 @@ def evaluate(
         return classify(
             model,
             response,
-            rms(response),
             hertz=records.hertz,
             channels=records.channels,
             structure=records.structure,

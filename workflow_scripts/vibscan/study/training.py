@@ -6,16 +6,16 @@ import numpy as np
 
 from vibscan.datasets.records import Records
 from vibscan.learning.classifier import train_classifier
+from vibscan.learning.features import log_magnitude
 from vibscan.learning.model import Model
 from vibscan.learning.training import NetworkSettings
-from vibscan.study.features import features_of
 
 
 def train_model(
     records: Records, network: NetworkSettings, voting: Collection[str], seed: int
 ) -> Model:
     """A classifier for each label column; those named in `voting` are ensembles by channel."""
-    features, scenarios = features_of(records), records.scenarios
+    features, scenarios = log_magnitude(records.response), records.scenarios
     classifiers = {
         name: train_classifier(
             features, labels, scenarios.validation, network, seed, by_channel=name in voting
