@@ -8,8 +8,8 @@ losses: [0.3, 0.6]
 band: {low: 0.8, high: 2.5, lines: 1000}
 split: {by: scenario, sets: [0.4, 0.3, 0.3], validation: 0.2}
 meshes:
-  fine: {around: 72, along: 20}
-  medium: {around: 56, along: 20}
+  fine: {around: 64, along: 20}
+  medium: {around: 56, along: 15}
   coarse: {around: 48, along: 10}
 solver: reanalysis
 spot_check: {scenarios: 1, lines: 3}
