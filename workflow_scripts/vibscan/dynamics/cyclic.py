@@ -56,13 +56,9 @@ class Cyclic:
         """F·loads, where F is the inverse of the stiffness."""
         return self._factor.solve(np.concatenate(loads)).reshape(loads.shape)
 
-    def on_wall(self, amplitudes: np.ndarray, dofs: Dofs) -> np.ndarray:
-        """The sum of waves with `amplitudes[wave, dof, column]`: [meridian, dof, column]."""
-        values = np.empty(amplitudes.shape)
-        for parity, table in enumerate(self._waves):
-            chosen = self._odd[list(dofs)] == parity
-            values[:, chosen] = np.tensordot(table, amplitudes[:, chosen], axes=1)
-        return values
+    def waves(self, meridians: np.ndarray, dofs: Dofs) -> np.ndarray:
+        """The value of each wave: [dof, meridian, wave]."""
+        return self._waves[:, meridians][self._odd[list(dofs)]]
 
     def _between(self, term: Term, rows: Dofs, columns: Dofs) -> np.ndarray:
         """F·term·F between two meridians: [the row's meridian less the column's, row, column]."""
@@ -72,7 +68,9 @@ class Cyclic:
         else:
             blocks = self._influence(rows).mT @ self.apply(term, blocks)
         at_origin = self._waves[self._odd[list(columns)], 0].T
-        return self.on_wall(blocks[self.harmonic_of] * at_origin[:, None], rows)
+        amplitudes = (blocks[self.harmonic_of] * at_origin[:, None]).swapaxes(0, 1)
+        parities = zip(self._odd[list(rows)], amplitudes, strict=True)
+        return np.stack([self._waves[odd] @ each for odd, each in parities], axis=1)
 
     def _solve_unit_loads(self, dofs: Dofs) -> np.ndarray:
         loads = np.zeros((*self.shapes.shape[:2], len(dofs)))

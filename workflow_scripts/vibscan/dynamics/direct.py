@@ -29,6 +29,7 @@ class Direct(Simulator):
         wall = model.wall
         radial = shapes.reshape(wall.around, wall.meridian_size, -1)[:, wall.directions == 0]
         harmonics = np.square(np.abs(np.fft.rfft(radial, axis=0))).sum(axis=1).argmax(axis=0)
+        harmonics = harmonics[squares < (2 * np.pi * self._max_hertz) ** 2]
         return tank_modes(model.tank, squares, shapes.T @ loads, harmonics, self._max_hertz)
 
     def frf(
@@ -37,7 +38,7 @@ class Direct(Simulator):
         tank, loads = self._model.tank, self._model.sensor_loads()
         system = couple(self._model, damage, parameters)
         motions = sweep(system, loads @ tank.forces, tank.material.loss_factor, hertz)
-        shown = tqdm(motions, "Direct sweep", len(hertz), False, unit="line", delay=2)
+        shown = tqdm(motions, "Direct sweep", len(hertz), False, unit="line", delay=2, disable=None)
         return Frf(hertz, np.array([(motion.T @ loads).ravel() for motion in shown]), tank.channels)
 
 

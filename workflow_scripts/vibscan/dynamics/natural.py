@@ -36,10 +36,9 @@ def natural_modes(
     while len(found) < count:
         modes = Reanalysis(model, top).modes(damage)
         assert modes.harmonics is not None
-        listed = (modes.hertz <= top) & (np.diff(modes.hertz, prepend=0) > 1e-7 * modes.hertz)
-        found = list(
-            map(NaturalMode, modes.hertz[listed].tolist(), modes.harmonics[listed].tolist())
-        )
+        hertz = modes.hertz[: len(modes.harmonics)]
+        listed = np.diff(hertz, prepend=0) > 1e-7 * hertz
+        found = list(map(NaturalMode, hertz[listed].tolist(), modes.harmonics[listed].tolist()))
         top *= 1.3
     return found[:count]
 

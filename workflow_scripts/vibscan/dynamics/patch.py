@@ -1,63 +1,112 @@
 """The dofs p on which damage changes the stiffness and the mass."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
 import numpy as np
+from scipy import linalg
 
-from vibscan.dynamics.basis import Basis
-from vibscan.dynamics.cyclic import Cyclic, Term
+from vibscan.dynamics.cyclic import Cyclic, Dofs, Term
 from vibscan.structures.wall import Wall
 from vibscan.values.damage import Damage
 
 ROWS_AT_ONCE = 96
+MAX_DOFS = 6000  # past this, Lanczos is the faster way
+
+
+class OutOfReachError(Exception):
+    """The reanalysis cannot solve this state both quickly and well."""
+
+
+class _Rectangle(NamedTuple):
+    meridians: np.ndarray
+    dofs: Dofs
+    span: slice  # within p
+    waves: np.ndarray  # [dof, meridian, wave]
 
 
 class Patch:
-    """ΔK and the diagonal of ΔM on p, and the intact tank's matrices there.
+    """ΔK and the diagonal of ΔM on p, and the damaged tank's flexibility by Woodbury's identity."""
 
-    p is a few rectangles, each of some meridians by some of a meridian's dofs.
-    """
-
-    def __init__(self, wall: Wall, damage: Damage) -> None:
+    def __init__(self, cyclic: Cyclic, wall: Wall, damage: Damage) -> None:
+        self._cyclic = cyclic
         stiffness, mass = wall.change(damage)
         touched = np.diff(stiffness.indptr).reshape(wall.around, -1) > 0
+        if touched.sum() > MAX_DOFS:
+            raise OutOfReachError
         alike = defaultdict(list)
         for dof in np.flatnonzero(touched.any(axis=0)).tolist():
             alike[touched[:, dof].tobytes()].append(dof)
-        self._parts = [(np.flatnonzero(touched[:, d[0]]), tuple(d)) for d in alike.values()]
-        numbers = [np.add.outer(wall.meridian_size * where, dofs) for where, dofs in self._parts]
-        order = np.concatenate([np.zeros(0, int), *numbers], axis=None)
-        ends = np.cumsum([each.size for each in numbers], dtype=int)
-        self._spans = [slice(end - each.size, end) for each, end in zip(numbers, ends, strict=True)]
+        self._rectangles, order = [], np.zeros(0, int)
+        for dofs in map(tuple, alike.values()):
+            meridians = np.flatnonzero(touched[:, dofs[0]])
+            span = slice(len(order), len(order) + len(meridians) * len(dofs))
+            self._rectangles.append(
+                _Rectangle(meridians, dofs, span, cyclic.waves(meridians, dofs))
+            )
+            order = np.append(order, np.add.outer(wall.meridian_size * meridians, dofs))
         self.size = len(order)
         self.mass_change = mass[order, None]
-        self._stiffness_change = stiffness[order][:, order]
+        # The most by which any load's work can exceed the intact tank's.
+        self.softening = (1 - max((loss for _, loss in damage.losses), default=0)) ** -3
 
-    def stiffness_change(self, vectors: np.ndarray) -> np.ndarray:
-        """ΔK·vectors. Dense slices of the band are ten times faster than a sparse product."""
-        change, product = self._stiffness_change, np.empty(vectors.shape)
-        dense = change.toarray()
+        # Dense slices of ΔK's band multiply ten times faster than the sparse matrix.
+        change, self._band = stiffness[order][:, order], []
         for start in range(0, self.size, ROWS_AT_ONCE):
-            stop = min(start + ROWS_AT_ONCE, self.size)
-            used = change.indices[change.indptr[start] : change.indptr[stop]]
-            band = slice(used.min(), used.max() + 1)
-            np.matmul(dense[start:stop, band], vectors[band], out=product[start:stop])
-        return product
+            rows = change[start : start + ROWS_AT_ONCE]
+            columns = slice(rows.indices.min(), rows.indices.max() + 1)
+            self._band.append((slice(start, start + ROWS_AT_ONCE), columns, rows.toarray()))
+        self._flexibility = self.block({"stiffness": 1})
+        system = self._stiffness_change(self._flexibility)
+        system[np.diag_indices(self.size)] += 1
+        self._factor = linalg.lu_factor(system.T, overwrite_a=True, check_finite=False)
 
-    def block(self, cyclic: Cyclic, term: Term) -> np.ndarray:
-        """(F·term·F)[p, p]."""
+    def respond(self, intact: np.ndarray, loads: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The forces c on the intact tank that stand for the damage, and the motion of p.
+
+        `intact` is how p moves without damage, and `loads` are further ones on p itself:
+        (I + ΔK·F[p, p])·c = loads − ΔK·intact.
+        """
+        unbalanced = loads - self._stiffness_change(intact)
+        forces = linalg.lu_solve(self._factor, unbalanced, trans=1, check_finite=False)
+        return forces, intact + self._flexibility @ forces
+
+    def block(self, terms: dict[Term, float]) -> np.ndarray:
+        """(F·A·F)[p, p], where A is a sum of terms with these factors."""
         block = np.empty((self.size, self.size))
-        for rows, (meridians, dofs) in zip(self._spans, self._parts, strict=True):
-            for columns, (others, other_dofs) in zip(self._spans, self._parts, strict=True):
-                circulant = cyclic.between(term, dofs, other_dofs)
-                target = block[rows, columns].reshape(len(meridians), len(dofs), len(others), -1)
-                for strip, meridian in zip(target, meridians, strict=True):
-                    strip[:] = circulant[meridian - others].swapaxes(0, 1)
+        for rows in self._rectangles:
+            for columns in self._rectangles:
+                between = self._cyclic.between
+                circulant = sum(
+                    x * between(term, rows.dofs, columns.dofs) for term, x in terms.items()
+                )
+                shape = len(rows.meridians), len(rows.dofs), len(columns.meridians), -1
+                target = block[rows.span, columns.span].reshape(shape)
+                for strip, meridian in zip(target, rows.meridians, strict=True):
+                    strip[:] = np.take(circulant, meridian - columns.meridians, 0).swapaxes(0, 1)
         return block
 
-    def rows(self, basis: Basis, term: Term | None) -> np.ndarray:
-        """(F·term·Ψ)[p], or without a term the sources there."""
-        rows = np.empty((self.size, len(basis.projected("mass"))))
-        for span, (meridians, dofs) in zip(self._spans, self._parts, strict=True):
-            rows[span] = basis.on_wall(term, dofs)[meridians].reshape(rows[span].shape)
-        return rows
+    def restrict(self, profiles: np.ndarray) -> list[np.ndarray]:
+        """The part of some profiles that `motion` and `work` need."""
+        return [profiles[:, list(each.dofs)][self._cyclic.harmonic_of] for each in self._rectangles]
+
+    def motion(self, profiles: list[np.ndarray], amplitudes: np.ndarray) -> np.ndarray:
+        """The sum of the profiles' waves with `amplitudes[wave, order, column]`: [p, column]."""
+        motion = np.empty((self.size, amplitudes.shape[2]))
+        for each, part in zip(self._rectangles, profiles, strict=True):
+            target = motion[each.span].reshape(len(each.meridians), len(each.dofs), -1)
+            np.matmul(each.waves, (part @ amplitudes).swapaxes(0, 1), out=target.swapaxes(0, 1))
+        return motion
+
+    def work(self, profiles: list[np.ndarray], forces: np.ndarray, into: np.ndarray) -> np.ndarray:
+        """Add the work of `forces[p, column]` on each wave of each profile: `motion`, transposed."""
+        for each, part in zip(self._rectangles, profiles, strict=True):
+            loads = forces[each.span].reshape(len(each.meridians), len(each.dofs), -1)
+            into += part.mT @ (each.waves.mT @ loads.swapaxes(0, 1)).swapaxes(0, 1)
+        return into
+
+    def _stiffness_change(self, vectors: np.ndarray) -> np.ndarray:
+        product = np.empty(vectors.shape)
+        for rows, columns, values in self._band:
+            np.matmul(values[:, columns], vectors[columns], out=product[rows])
+        return product

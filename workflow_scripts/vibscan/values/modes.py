@@ -20,4 +20,4 @@ class Modes:
     sensors: tuple[str, ...]
     references: tuple[str, ...]
     max_hertz: float
-    harmonics: np.ndarray | None = None  # [mode]; of a tank, the dominant number of waves around
+    harmonics: np.ndarray | None = None  # [mode under max_hertz]; a tank's waves around
