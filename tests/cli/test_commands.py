@@ -105,6 +105,7 @@ def test_both_solvers_write_the_same_file_from_0_hz(vibscan):
         (f"{FRF} --hertz -1 100", "hertz: "),
         (f"{FRF} --hertz 1 inf", "hertz: "),
         (f"{FRF} --hertz 0 0 --lines 1", "hertz: "),
+        (f"{FRF} --hertz 1 50000", "hertz: .* use the direct solver"),
         (f"{FRF} --lines 1", "lines: .* 2 or more"),
         (f"{FRF} --lines 100001", "lines: give 1 to 100000"),
         (f"{FRF} --fill -0.1", "fill: "),

@@ -1,11 +1,13 @@
 """Each command of `vibscan` as a function. A mistake in the arguments raises InputError."""
 
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import get_args
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
-from vibscan.dynamics.natural import NaturalMode, natural_modes
+from vibscan.dynamics.natural import NaturalMode, first_frequency, natural_modes
 from vibscan.dynamics.simulator import Solver
 from vibscan.dynamics.solvers import simulator
 from vibscan.structures.tank import read_tank
@@ -14,6 +16,7 @@ from vibscan.values.frf import Frf
 
 MAX_MODES = 200
 MAX_HERTZ = 100_000
+MAX_REACH = 30  # times the first frequency; past it the reanalysis needs thousands of modes
 MAX_LINES = 100_000
 MAX_VALUES = 10_000_000  # lines times channels
 
@@ -30,7 +33,8 @@ def modes(
     if not 1 <= count <= MAX_MODES:
         raise InputError(f"count: give 1 to {MAX_MODES} modes, not {count}")
     tank = read_tank(structure)
-    return natural_modes(tank, fill, tank.damage_grid.parse(damage), count)
+    with _one_thread():
+        return natural_modes(tank, fill, tank.damage_grid.parse(damage), count)
 
 
 def frf(
@@ -56,7 +60,18 @@ def frf(
         raise InputError(
             f"lines: give at most {most} for the {len(tank.channels)} channels of {structure}"
         )
-    return simulator(tank, fill, axis[-1], solver).frf(axis, losses)
+    with _one_thread():
+        if solver == "reanalysis" and axis[-1] > (top := MAX_REACH * first_frequency(tank, fill)):
+            raise InputError(
+                f"hertz: the reanalysis reaches {top:.5g} Hz, {MAX_REACH} times the first "
+                "frequency at this fill; stay below that, or use the direct solver"
+            )
+        return simulator(tank, fill, axis[-1], solver).frf(axis, losses)
+
+
+def _one_thread() -> AbstractContextManager:
+    """The dense matrices are small, and more threads slow them. PARDISO keeps its own threads."""
+    return ThreadpoolController().select(internal_api="openblas").limit(limits=1)
 
 
 def _require_fill(fill: float) -> None:
