@@ -90,7 +90,7 @@ def test_prestress_is_that_of_a_stack_of_rings(fill, harmonic):
     """A ring that bends without stretching gains the stiffness p·(n² − 1)/R an area."""
     model = build_model(TANK.changed(prestress=True), fill)
     wall, depth = model.wall, fill * TANK.height
-    stiffness = Harmonics(model, 1).pencil(harmonic).liquid_stiffness
+    stiffness = Harmonics(model, 1).pencil(harmonic).prestress
     shape = np.zeros(len(stiffness))
     shape[np.flatnonzero(wall.directions == 0)] = wall.rings[1:]
     shape[np.flatnonzero(wall.directions == 1)] = wall.rings[1:] / harmonic

@@ -17,7 +17,7 @@ class Basis:
     """
 
     def __init__(self, cyclic: Cyclic, count: int, weights: np.ndarray) -> None:
-        self._cyclic = cyclic
+        self._cyclic, self.prestressed = cyclic, cyclic.prestressed
         ascending = np.append(np.sort(cyclic.squares[cyclic.harmonic_of], axis=None), np.inf)
         self.cut_off = ascending[min(count, len(ascending) - 1)]  # the lowest ω² left out
         orders = (cyclic.squares < self.cut_off).sum(axis=1)
@@ -39,7 +39,7 @@ class Basis:
         self.flexed, self.projected = cache(self._flexed), cache(self._projected)
 
     def at(self, angles: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """The radial motion at points with these angles and `weights[point, dof]`: [vector, point]."""
+        """The radial motion [vector, point] at these angles and `weights[point, dof]`."""
         along = self._profiles[:, : weights.shape[1]].mT @ weights.T
         around = waves(len(self._used), angles)[0].T
         return (along[self._cyclic.harmonic_of] * around[:, None])[self._used]

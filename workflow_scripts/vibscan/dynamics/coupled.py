@@ -36,6 +36,6 @@ def couple(model: TankModel, damage: Damage, parameters: Parameters) -> Coupled:
         stiffness=parameters.young * (elastic + stiffness_change) + prestress,
         mass=sparse.diags_array(parameters.density * (mass.diagonal() + mass_change), format="csr"),
         laplacian=laplacian / density,
-        compliance=compliance / density,
+        compliance=compliance / (parameters.young * model.tank.liquid.density),
         coupling=coupling,
     )

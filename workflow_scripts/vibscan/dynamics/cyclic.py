@@ -14,7 +14,7 @@ from vibscan.dynamics.harmonics import ODD, Harmonics
 from vibscan.structures.tank_model import TankModel
 from vibscan.structures.waves import wave_harmonics, waves
 
-Term = Literal["stiffness", "mass", "liquid_stiffness", "liquid_mass"]
+Term = Literal["stiffness", "mass", "prestress", "liquid_mass"]
 Dofs = tuple[int, ...]  # of a meridian
 SPARE_MODES = 48  # of each harmonic, beyond those up to twice the band's top
 
@@ -37,6 +37,7 @@ class Cyclic:
             for term, parts in blocks.items():
                 parts.append(sparse.coo_array(getattr(pencil, term)))
         self._terms = {term: sparse.block_diag(parts, "csr") for term, parts in blocks.items()}
+        self.prestressed = bool(self._terms["prestress"].nnz)
         # In its natural order the stiffness is a narrow band, and needs no pivoting.
         self._factor = splu(self._terms["stiffness"].tocsc(), "NATURAL", diag_pivot_thresh=0)
 

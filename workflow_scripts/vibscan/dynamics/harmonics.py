@@ -24,7 +24,7 @@ class Pencil:
 
     stiffness: np.ndarray
     mass: np.ndarray
-    liquid_stiffness: np.ndarray  # the parts that scale with the liquid's density
+    prestress: np.ndarray  # the parts that scale with the liquid's density
     liquid_mass: np.ndarray
 
     def has_mode_below(self, square: float) -> bool:
@@ -68,11 +68,10 @@ class Harmonics:
             return Pencil(elastic + prestress, mass, prestress, np.zeros_like(mass))
         liquid_mass = self._density * self._acoustics.mass(harmonic)
         springs = len(liquid_mass) - len(mass)
-        liquid_stiffness = linalg.block_diag(prestress, self._density * np.eye(springs))
         return Pencil(
-            np.pad(elastic, (0, springs)) + liquid_stiffness,
+            linalg.block_diag(elastic + prestress, self._density * np.eye(springs)),
             np.pad(mass, (0, springs)) + liquid_mass,
-            liquid_stiffness,
+            np.pad(prestress, (0, springs)),
             liquid_mass,
         )
 

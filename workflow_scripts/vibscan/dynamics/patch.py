@@ -99,7 +99,7 @@ class Patch:
         return motion
 
     def work(self, profiles: list[np.ndarray], forces: np.ndarray, into: np.ndarray) -> np.ndarray:
-        """Add the work of `forces[p, column]` on each wave of each profile: `motion`, transposed."""
+        """Add the work of `forces[p, column]` on each profile's waves: `motion`, transposed."""
         for each, part in zip(self._rectangles, profiles, strict=True):
             loads = forces[each.span].reshape(len(each.meridians), len(each.dofs), -1)
             into += part.mT @ (each.waves.mT @ loads.swapaxes(0, 1)).swapaxes(0, 1)

@@ -30,6 +30,11 @@ class Reanalysis(Simulator):
         self._model, self._max_hertz, self._top = model, max_hertz, (2 * np.pi * max_hertz) ** 2
         self._cyclic = Cyclic(model, max_hertz)
         self._in_band = (self._cyclic.squares[self._cyclic.harmonic_of] < self._top).sum()
+        if self._in_band > MAX_MODES:
+            raise InputError(
+                f"hertz: the tank has {self._in_band} modes up to {max_hertz:g} Hz, and the "
+                f"reanalysis takes {MAX_MODES}; lower the band's top, or use the direct solver"
+            )
         self._angles, self._weights, self._images = _sensor_images(model)
         self._basis = cache(self._build_basis)
         self._patch = lru_cache(1)(lambda damage: Patch(self._cyclic, model.wall, damage))
@@ -55,11 +60,6 @@ class Reanalysis(Simulator):
         return basis, basis.at(self._angles, self._weights)
 
     def _solve(self, damage: Damage, parameters: Parameters) -> Refined | None:
-        if self._in_band > MAX_MODES:
-            raise InputError(
-                f"hertz: the tank has {self._in_band} modes up to {self._max_hertz:g} Hz, and the "
-                f"reanalysis takes {MAX_MODES}; lower the band's top, or use the direct solver"
-            )
         loss_factor = self._model.tank.material.loss_factor
         for fixed, each in SIZES:
             basis, points = self._basis(fixed + each * self._in_band)

@@ -77,7 +77,7 @@ def _targets(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The motions that must converge, and their accelerations: two of [mode, motion].
 
-    They are the lower modes, and each point's response at the top line in all the others. Each is
+    They are the lower modes, and each point's response at three lines in all the others. Each is
     scaled so that the error allowed in its strain energy is 1.
     """
     lower = squares[squares < WATCHED * top]
@@ -89,6 +89,8 @@ def _targets(
     # No antiresonance is deeper than about the loss factor times the static deflection.
     shapes = shapes / np.sqrt(TOLERANCE * loss_factor * (1 / squares) @ np.square(shapes))
     higher = squares[:, None] > RESOLVED * top
-    forced = np.where(higher, shapes / np.maximum(squares[:, None] - top, 0.1 * top), 0)
-    inertia = np.where(higher, top * forced, -shapes)
-    return np.hstack([modes, forced]), np.hstack([modes * lower, inertia])
+    motion, inertia = [modes], [modes * lower]
+    for line in (0, top / 2, top):
+        motion.append(shapes / np.where(higher, squares[:, None] - line, np.inf))
+        inertia.append(np.where(higher, line * motion[-1], -shapes))
+    return np.hstack(motion), np.hstack(inertia)

@@ -52,8 +52,8 @@ class Subspace:
         masses: dict[Term, float] = {"mass": self._solid, "liquid_mass": liquid - self._solid}
         self.inertia = Projection(basis, patch, masses)
         self.stiffening = None
-        if liquid != 1:
-            self.stiffening = Projection(basis, patch, {"liquid_stiffness": liquid - 1})
+        if liquid != 1 and basis.prestressed:
+            self.stiffening = Projection(basis, patch, {"prestress": liquid - 1})
         self._profiles = patch.restrict(basis.flexed("stiffness"))
         self.coordinates = np.zeros((len(basis.squares), 0))
         self._forces = self._motion = np.zeros((patch.size, 0))

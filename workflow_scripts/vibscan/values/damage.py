@@ -25,7 +25,10 @@ class Damage:
 
 @dataclass(frozen=True)
 class Parameters:
-    """Factors on the described Young's modulus and on the densities of solid and liquid."""
+    """Factors on the described Young's modulus and on the densities of solid and liquid.
+
+    The liquid's bulk modulus, which hardly matters, takes the factor of Young's.
+    """
 
     young: float = 1.0
     density: float = 1.0
