@@ -8,6 +8,8 @@ include: "rules/simulate.smk"
 include: "rules/select.smk"
 include: "rules/train.smk"
 include: "rules/evaluate.smk"
+include: "rules/causes.smk"
+include: "rules/report.smk"
 
 
 rule all:
