@@ -1,6 +1,5 @@
 """The study, where its results go, and what all rules share."""
 
-import shutil
 import sys
 from pathlib import Path
 
@@ -33,8 +32,9 @@ SCENARIOS = f"{RESULTS}/scenarios/set{{set}}.zarr"
 BAND = f"{RESULTS}/bands/fill{{fill}}.zarr"
 DATASET = f"{RESULTS}/datasets/set{{set}}/{{model}}/fill{{fill}}.zarr"
 SPOT_CHECK = f"{TABLES}/spot_check/fill{{fill}}.csv"
-SELECTED_LINES = f"{RESULTS}/methods/{{method}}/lines.zarr"
-COMPLETION = f"{RESULTS}/methods/{{method}}/set2/fill{{fill}}.zarr"
+BEST_RANKING = f"{RESULTS}/rankings/best.zarr"
+SELECTED_LINES = f"{RESULTS}/selections/{{selection}}/lines.zarr"
+COMPLETION = f"{RESULTS}/selections/{{selection}}/set2/fill{{fill}}.zarr"
 MODEL = f"{RESULTS}/methods/{{method}}/model.zarr"
 
 # The priority of what a model waits for. The rest fills the cores that search and training leave.
@@ -49,6 +49,7 @@ wildcard_constraints:
     method="[^/]{1,80}",
     condition="[^/]{1,80}",
     ranking="[a-z]+",
+    selection="[a-z-]+",
 
 
 def each_fill(pattern, **wildcards):
@@ -59,6 +60,28 @@ def method_of(wildcards):
     return SETTINGS.methods[wildcards.method]
 
 
+def selector_of(wildcards):
+    """The name of a method that uses this selection of lines."""
+    return next(n for n, m in SETTINGS.methods.items() if m.lines_name == wildcards.selection)
+
+
+def lines_of(name):
+    method = SETTINGS.methods[name]
+    if method.selection == "ranking":
+        return BEST_RANKING
+    return SELECTED_LINES.format(selection=method.lines_name)
+
+
+def training_of(name):
+    """The stores of sets 1 and 2. Method 1 has every line of both."""
+    method = SETTINGS.methods[name]
+    if method.selection == "cart":
+        second = each_fill(DATASET, set=2, model=method.mesh)
+    else:
+        second = each_fill(COMPLETION, selection=method.lines_name)
+    return each_fill(DATASET, set=1, model="fine") + second
+
+
 def uses(**settings):
     """A rule's own slice of the study, as plain data: Snakemake sees no change in other kinds."""
     return to_jsonable_python(settings)
@@ -66,23 +89,3 @@ def uses(**settings):
 
 def code_of(script):
     return source_hash(ROOT / "workflow_scripts" / script)
-
-
-def withdraw_tables():
-    """Remove the tables that this run outdates, so that none passes as fresh if it fails."""
-    due = [path for job in workflow.dag.needrun_jobs() for path in job.output]
-    outdated = {*rules.tabulate_scores.output, *(path for path in due if path.startswith(TABLES))}
-    dropped = set(Path(SPOT_CHECK).parent.glob("fill*.csv")) - set(map(Path, each_fill(SPOT_CHECK)))
-    for path in {*map(Path, outdated), *dropped}:
-        if path.is_dir():
-            shutil.rmtree(path)
-        else:
-            path.unlink(missing_ok=True)
-
-
-def print_scores():
-    """Show the scores, unless this run was for another target and they may be out of date."""
-    if any(job.rule.name == "tabulate_scores" for job in workflow.dag.jobs):
-        outputs = rules.tabulate_scores.output
-        print("", Path(outputs.summary).read_text(encoding="utf-8"), sep="\n")
-        print(f"Tables:             {TABLES}/\nConfusion matrices: {outputs.confusion}/")
