@@ -4,6 +4,7 @@ The peers are the direct PARDISO sweep, timed on sampled lines, and shift-invert
 PARDISO. Each process has one thread. The database runs as two processes side by side.
 """
 
+import os
 import resource
 from concurrent.futures import ProcessPoolExecutor
 from itertools import pairwise
@@ -13,7 +14,6 @@ from time import perf_counter
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from vibscan.datasets.catalogue import tank_catalogue
 from vibscan.datasets.conditions import Simulation
@@ -37,7 +37,6 @@ def band(fill: float) -> np.ndarray:
 
 def database(fill: float) -> dict[str, float]:
     """All the scenarios of one fill, set-up included."""
-    threadpool_limits(1)
     start = perf_counter()
     scenarios = tank_catalogue(TANK.damage_grid, (0.3, 0.6))
     simulation = Simulation(
@@ -50,7 +49,6 @@ def database(fill: float) -> dict[str, float]:
 
 def peers(fill: float) -> dict[str, float]:
     """New scenarios of two patches by the reanalysis, and the last of them by each peer."""
-    threadpool_limits(1)
     random, hertz = np.random.default_rng(0), band(fill)
     start = perf_counter()
     fast = simulator(TANK, fill, hertz[-1])
@@ -66,7 +64,6 @@ def peers(fill: float) -> dict[str, float]:
     system, loads = couple(model, damage, NOMINAL), model.sensor_loads() @ TANK.forces
     lines = sweep(system, loads, TANK.material.loss_factor, hertz[::250])
     next(lines)  # the analysis, which all lines share, is not counted
-    threadpool_limits(1)  # MKL has only now been loaded
     ticks = [perf_counter(), *(perf_counter() for _ in lines)]
     exact = response(simulator(TANK, fill, hertz[-1], "direct").modes(damage), hertz)
     return {
@@ -80,6 +77,7 @@ def peers(fill: float) -> dict[str, float]:
 
 
 if __name__ == "__main__":
+    os.environ.update({f"{pool}_NUM_THREADS": "1" for pool in ("OMP", "OPENBLAS", "MKL")})
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
         begin = perf_counter()
         table = pd.DataFrame(pool.map(database, FILLS), FILLS)

@@ -1,13 +1,18 @@
 """The test on set 3, and its tables: the paper's step 9."""
 
 
+def each_evaluation(pattern):
+    return expand(pattern, method=SETTINGS.methods, condition=SETTINGS.evaluation.conditions)
+
+
 rule evaluate:
     """Test one method under one condition, without noise and at each noise level."""
     input:
         model=MODEL,
         records=each_fill(DATASET, set=3, model="{condition}"),
     output:
-        directory(f"{RESULTS}/methods/{{method}}/evaluations/{{condition}}.zarr"),
+        every=directory(f"{RESULTS}/methods/{{method}}/evaluations/{{condition}}.zarr"),
+        single_patch=directory(f"{RESULTS}/methods/{{method}}/single_patch/{{condition}}.zarr"),
     log:
         f"{LOGS}/evaluate/{{method}}/{{condition}}.log",
     conda:
@@ -27,17 +32,15 @@ rule evaluate:
 rule tabulate_scores:
     """Write the scores, once every spot check has passed."""
     input:
-        evaluations=expand(
-            rules.evaluate.output,
-            method=SETTINGS.methods,
-            condition=SETTINGS.evaluation.conditions,
-        ),
+        evaluations=each_evaluation(rules.evaluate.output.every),
+        single_patch=each_evaluation(rules.evaluate.output.single_patch),
         spot_checks=each_fill(SPOT_CHECK),
     output:
         macro_f1=f"{TABLES}/macro_f1.csv",
         accuracy=f"{TABLES}/accuracy.csv",
         balanced_accuracy=f"{TABLES}/balanced_accuracy.csv",
         class_scores=f"{TABLES}/class_scores.csv",
+        single_patch=f"{TABLES}/single_patch.csv",
         confusion=directory(f"{TABLES}/confusion"),
         summary=f"{RESULTS}/summary.txt",
     log:

@@ -4,6 +4,33 @@
 RANKINGS = sorted(SETTINGS.ranking.methods)
 
 
+def judging(rankings, fraction):
+    return uses(
+        rankings=rankings,
+        fraction=fraction,
+        folds=SETTINGS.ranking.folds,
+        network=SETTINGS.network,
+        split_by=SETTINGS.split.by,
+        attribute=LEADING_ATTRIBUTE,
+        seed=SETTINGS.seed,
+    )
+
+
+def search_inputs(mesh):
+    """On the fine mesh alone, the search has no fine-coarse constraint."""
+    cheap = [] if mesh == "fine" else [mesh]
+    return {
+        "fine": each_fill(DATASET, set=1, model="fine"),
+        "cheap": each_fill(DATASET, set=1, model=cheap),
+        "rankings": [BEST_RANKING, *expand(rules.rank_agreement.output, model=cheap)],
+    }
+
+
+def search_of(wildcards):
+    guidance = SETTINGS.methods[selector_of(wildcards)].guidance
+    return dict(SETTINGS.search, guidance=guidance or SETTINGS.search.guidance)
+
+
 rule rank_lines:
     """Rank the lines by their sensitivity to damage, in one of four ways."""
     input:
@@ -41,17 +68,24 @@ rule judge_rankings:
     threads: 1
     priority: TOWARD_MODEL
     params:
-        settings=uses(
-            rankings=RANKINGS,
-            folds=SETTINGS.ranking.folds,
-            network=SETTINGS.network,
-            split_by=SETTINGS.split.by,
-            attribute=LEADING_ATTRIBUTE,
-            seed=SETTINGS.seed,
-        ),
+        settings=lambda wildcards: judging(RANKINGS, wildcards.fraction),
         code=code_of("judge_rankings.py"),
     script:
         "../workflow_scripts/judge_rankings.py"
+
+
+use rule judge_rankings as judge_all_lines with:
+    input:
+        fine=each_fill(DATASET, set=1, model="fine"),
+        rankings=expand(rules.rank_lines.output, ranking=RANKINGS[:1]),
+    output:
+        directory(f"{RESULTS}/rankings/all_lines.zarr"),
+    log:
+        f"{LOGS}/judge_all_lines.log",
+    priority: 0
+    params:
+        settings=judging(["all"], 1),
+        code=code_of("judge_rankings.py"),
 
 
 rule choose_ranking:
@@ -60,7 +94,7 @@ rule choose_ranking:
         scores=expand(rules.judge_rankings.output, fraction=sorted(SETTINGS.ranking.fractions)),
         rankings=rules.judge_rankings.input.rankings,
     output:
-        lines=directory(f"{RESULTS}/rankings/best.zarr"),
+        lines=directory(BEST_RANKING),
         table=f"{TABLES}/rankings.csv",
     log:
         f"{LOGS}/choose_ranking.log",
@@ -94,29 +128,87 @@ rule rank_agreement:
         "../workflow_scripts/rank_agreement.py"
 
 
-rule search_lines:
-    """Search the two rankings' top lines for those that carry over between the meshes."""
+rule cart_lines:
+    """Keep the lines that CART ranks highest on sets 1 and 2 together."""
     input:
-        fine=each_fill(DATASET, set=1, model="fine"),
-        cheap=lambda wildcards: each_fill(DATASET, set=1, model=method_of(wildcards).mesh),
-        sensitivity=rules.choose_ranking.output.lines,
-        agreement=lambda wildcards: rules.rank_agreement.output[0].format(
-            model=method_of(wildcards).mesh
-        ),
+        lambda wildcards: training_of(selector_of(wildcards)),
     output:
         directory(SELECTED_LINES),
     log:
-        f"{LOGS}/search_lines/{{method}}.log",
+        f"{LOGS}/cart_lines/{{selection}}.log",
+    wildcard_constraints:
+        selection="cart-[a-z]+",
     conda:
         "../envs/vibscan.yaml"
     threads: 1
     priority: TOWARD_MODEL
     params:
-        settings=uses(
-            search=SETTINGS.search,
+        settings=uses(attribute=LEADING_ATTRIBUTE, seed=SETTINGS.seed),
+        code=code_of("cart_lines.py"),
+    script:
+        "../workflow_scripts/cart_lines.py"
+
+
+rule search_lines:
+    """Search the two rankings' top lines for those that carry over between the meshes."""
+    input:
+        unpack(lambda wildcards: search_inputs(SETTINGS.methods[selector_of(wildcards)].mesh)),
+    output:
+        directory(SELECTED_LINES),
+    log:
+        f"{LOGS}/search_lines/{{selection}}.log",
+    wildcard_constraints:
+        selection="search-[a-z-]+",
+    conda:
+        "../envs/vibscan.yaml"
+    threads: 1
+    priority: TOWARD_MODEL
+    params:
+        settings=lambda wildcards: uses(
+            search=search_of(wildcards),
             attribute=LEADING_ATTRIBUTE,
             seed=SETTINGS.seed,
         ),
         code=code_of("search_lines.py"),
     script:
         "../workflow_scripts/search_lines.py"
+
+
+if SETTINGS.search_grid:
+    GRID = SETTINGS.search_grid.searches(SETTINGS.search)
+    # Searches a job: enough to outweigh its reading of the datasets.
+    GRID_PARTS = [GRID[start : start + 4] for start in range(0, len(GRID), 4)]
+
+    rule search_grid:
+        """Search with a few of the grid's settings."""
+        input:
+            **search_inputs("coarse"),
+        output:
+            f"{RESULTS}/search_grid/{{part,[0-9]+}}.csv",
+        log:
+            f"{LOGS}/search_grid/{{part}}.log",
+        conda:
+            "../envs/vibscan.yaml"
+        threads: 1
+        params:
+            settings=lambda wildcards: uses(
+                searches=GRID_PARTS[int(wildcards.part)],
+                attribute=LEADING_ATTRIBUTE,
+                seed=SETTINGS.seed,
+            ),
+            code=code_of("search_grid.py"),
+        script:
+            "../workflow_scripts/search_grid.py"
+
+    rule tabulate_search_grid:
+        input:
+            expand(rules.search_grid.output, part=range(len(GRID_PARTS))),
+        output:
+            f"{TABLES}/search_grid.csv",
+        log:
+            f"{LOGS}/tabulate_search_grid.log",
+        conda:
+            "../envs/vibscan.yaml"
+        threads: 1
+        script:
+            "../workflow_scripts/join_tables.py"

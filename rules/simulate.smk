@@ -1,9 +1,10 @@
 """Scenarios, bands and datasets: the paper's steps 1 and 2, and the test data of step 9."""
 
 
+SEARCHED_MESHES = {m.mesh for m in SETTINGS.methods.values() if m.selection == "search"}
 # The datasets of the whole band, as (set, mesh or condition).
 CHECKED = [
-    *((1, mesh) for mesh in sorted({"fine", *(m.mesh for m in SETTINGS.methods.values())})),
+    *((1, mesh) for mesh in sorted({"fine", *SEARCHED_MESHES})),
     *((3, condition) for condition in sorted(SETTINGS.evaluation.conditions)),
 ]
 

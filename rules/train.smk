@@ -6,18 +6,18 @@ rule complete:
     input:
         scenarios=SCENARIOS.format(set=2),
         band=BAND,
-        lines=SELECTED_LINES,
+        lines=lambda wildcards: lines_of(selector_of(wildcards)),
     output:
         directory(COMPLETION),
     log:
-        f"{LOGS}/complete/{{method}}/fill{{fill}}.log",
+        f"{LOGS}/complete/{{selection}}/fill{{fill}}.log",
     conda:
         "../envs/vibscan.yaml"
     threads: 1
     priority: TOWARD_MODEL
     params:
         settings=lambda wildcards: uses(
-            simulation=STUDY.simulation(method_of(wildcards).mesh),
+            simulation=STUDY.simulation(SETTINGS.methods[selector_of(wildcards)].mesh),
         ),
         code=code_of("simulate.py"),
     script:
@@ -27,8 +27,8 @@ rule complete:
 rule train:
     """Train a classifier for each attribute on sets 1 and 2."""
     input:
-        records=each_fill(DATASET, set=1, model="fine") + each_fill(COMPLETION),
-        lines=SELECTED_LINES,
+        records=lambda wildcards: training_of(wildcards.method),
+        lines=lambda wildcards: lines_of(wildcards.method),
     output:
         directory(MODEL),
     log:
@@ -40,7 +40,11 @@ rule train:
     params:
         settings=lambda wildcards: uses(
             network=SETTINGS.network,
-            voting=method_of(wildcards).voting,
+            method={
+                "voting": method_of(wildcards).voting,
+                "attributes": method_of(wildcards).attributes,
+                "trained_fills": method_of(wildcards).fills,
+            },
             seed=SETTINGS.seed,
         ),
         code=code_of("train.py"),

@@ -9,6 +9,8 @@ from vibscan.study.testing import evaluate
 with running(globals()["snakemake"]) as job:
     model = read_model(job.input.model)
     records = read_records(job.input.records, model.lines)
-    confusions = evaluate(model, records, **job.params.settings)
-    evaluation = Evaluation(job.wildcards.method, job.wildcards.condition, confusions)
-    write_evaluation(job.output[0], evaluation)
+    results = evaluate(model, records, **job.params.settings)
+    for path, confusions in zip(job.output, results, strict=True):
+        write_evaluation(
+            path, Evaluation(job.wildcards.method, job.wildcards.condition, confusions)
+        )

@@ -11,4 +11,4 @@ with running(globals()["snakemake"]) as job:
     given = job.params.settings
     records = read_records(job.input.records, read_store(job.input.lines, "lines")[0]["lines"])
     network = NetworkSettings(**given["network"])
-    write_model(job.output[0], train_model(records, network, given["voting"], given["seed"]))
+    write_model(job.output[0], train_model(records, network, given["seed"], **given["method"]))

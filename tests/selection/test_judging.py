@@ -17,7 +17,15 @@ def judge(features, fractions, folds=4):
     settings = RankingSettings(fractions=fractions, folds=folds)
     importance = np.array([0.4, 0.3, 0.2, 0.1])
     return judge_ranking(
-        "cart", features, LABELS, GROUPS, settings, NETWORK, 0, importance=importance
+        "cart",
+        features,
+        LABELS,
+        GROUPS,
+        settings,
+        NETWORK,
+        0,
+        importance=importance,
+        noisy=features[:, ::-1],
     )
 
 
@@ -25,10 +33,11 @@ def test_only_the_fraction_that_reaches_the_telling_line_scores():
     features = np.random.default_rng(0).normal(size=(240, 4, 3))
     features[:, 2] += 10 * np.eye(3)[LABELS - 1]
     table = judge(features, (0.5, 0.75))
-    assert list(table) == ["method", "fraction", "lines", "fold", "macro_f1"]
+    assert list(table) == ["method", "fraction", "lines", "fold", "macro_f1", "macro_f1_20db"]
     scores = table.groupby("lines")["macro_f1"].mean()
     assert scores[2] < 45
     assert scores[3] > 98
+    assert table["macro_f1_20db"].mean() < 60  # there, the telling line has been moved
     assert best_ranking(table) == ("cart", 3)
 
 

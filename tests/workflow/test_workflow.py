@@ -91,7 +91,7 @@ def test_every_test_record_is_scored_once(study):
 
 
 def test_set_2_holds_the_selected_lines_only(study):
-    method = study / RESULTS / "methods/method3"
+    method = study / RESULTS / "selections/search-coarse"
     arrays, attributes = read_store(method / "set2/fill0.5.zarr", "records")
     lines = read_store(method / "lines.zarr", "lines")[0]["lines"]
     assert arrays["response"].shape[1] == len(lines) <= 30
@@ -113,7 +113,7 @@ def test_no_ancestor_of_the_model_reads_a_scenario_of_set_3(study):
 
 
 def test_the_model_is_the_same_without_set_3_and_on_one_core(study, copy):
-    for name in ("scenarios/set3.zarr", "datasets/set3", "rankings", "methods"):
+    for name in ("scenarios/set3.zarr", "datasets/set3", "rankings", "selections", "methods"):
         shutil.rmtree(copy / RESULTS / name)
     succeeded(snakemake(copy, "--cores", "1", "--", MODEL))
     assert not list(copy.glob(f"{RESULTS}/[sd]*/set3*"))

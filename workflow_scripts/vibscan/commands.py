@@ -7,7 +7,7 @@ from typing import get_args
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from vibscan.dynamics.natural import NaturalMode, first_frequency, natural_modes
+from vibscan.dynamics.natural import NaturalMode, natural_modes
 from vibscan.dynamics.simulator import Solver
 from vibscan.dynamics.solvers import simulator
 from vibscan.structures.tank import read_tank
@@ -16,7 +16,6 @@ from vibscan.values.frf import Frf
 
 MAX_MODES = 200
 MAX_HERTZ = 100_000
-MAX_REACH = 30  # times the first frequency; past it the reanalysis needs thousands of modes
 MAX_LINES = 100_000
 MAX_VALUES = 10_000_000  # lines times channels
 
@@ -61,11 +60,6 @@ def frf(
             f"lines: give at most {most} for the {len(tank.channels)} channels of {structure}"
         )
     with _one_thread():
-        if solver == "reanalysis" and axis[-1] > (top := MAX_REACH * first_frequency(tank, fill)):
-            raise InputError(
-                f"hertz: the reanalysis reaches {top:.5g} Hz, {MAX_REACH} times the first "
-                "frequency at this fill; stay below that, or use the direct solver"
-            )
         return simulator(tank, fill, axis[-1], solver).frf(axis, losses)
 
 

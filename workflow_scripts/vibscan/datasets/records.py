@@ -1,6 +1,6 @@
 """Datasets: one record for each scenario and fill, and their stores."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -32,6 +32,29 @@ class Records:
         hertz, response = self.hertz.take(kept, axis=1), self.response.take(kept, axis=1)
         return replace(self, lines=lines, hertz=hertz, response=response)
 
+    def take(self, rows: np.ndarray) -> "Records":
+        """The records that a mask or indices pick."""
+        return replace(
+            self,
+            scenarios=self.scenarios.take(rows),
+            fill=self.fill[rows],
+            hertz=self.hertz[rows],
+            response=self.response[rows],
+            band_rms=None if self.band_rms is None else self.band_rms[rows],
+        )
+
+    @staticmethod
+    def join(parts: Sequence["Records"]) -> "Records":
+        known_rms = [part.band_rms for part in parts if part.band_rms is not None]
+        return replace(
+            parts[0],
+            scenarios=Scenarios.join([part.scenarios for part in parts]),
+            fill=np.concatenate([part.fill for part in parts]),
+            hertz=np.concatenate([part.hertz for part in parts]),
+            response=np.concatenate([part.response for part in parts]),
+            band_rms=np.concatenate(known_rms) if len(known_rms) == len(parts) else None,
+        )
+
 
 def rms(response: np.ndarray) -> np.ndarray:
     """The root mean square [record] of the magnitudes of `response[record, line, channel]`."""
@@ -61,15 +84,7 @@ def write_records(path: str | Path, records: Records, seconds: Mapping[str, floa
 def read_records(paths: Iterable[str | Path], lines: np.ndarray | None = None) -> Records:
     """The records of several stores, one after the other, at `lines` if they are given."""
     parts = [_read(path) if lines is None else _read(path).at_lines(lines) for path in paths]
-    known_rms = [part.band_rms for part in parts if part.band_rms is not None]
-    return replace(
-        parts[0],
-        scenarios=Scenarios.join([part.scenarios for part in parts]),
-        fill=np.concatenate([part.fill for part in parts]),
-        hertz=np.concatenate([part.hertz for part in parts]),
-        response=np.concatenate([part.response for part in parts]),
-        band_rms=np.concatenate(known_rms) if len(known_rms) == len(parts) else None,
-    )
+    return Records.join(parts)
 
 
 def _read(path: str | Path) -> Records:

@@ -9,6 +9,20 @@ from vibscan.datasets.conditions import Simulation
 from vibscan.datasets.records import Records, rms
 from vibscan.datasets.scenarios import Scenarios
 from vibscan.dynamics.solvers import simulator
+from vibscan.structures.tank import Tank
+from vibscan.values.damage import Damage, Parameters
+
+
+def by_model(
+    simulation: Simulation, scenarios: Scenarios, fill: float
+) -> list[tuple[Tank, list[tuple[int, Damage, Parameters]]]]:
+    """The tank with each mesh and shell that is drawn, and the rows and states to solve on it."""
+    tank, work = simulation.tank, defaultdict(list)
+    # Twins follow one another, since they share a factorisation.
+    for row in np.argsort(scenarios.symmetry_class, kind="stable"):
+        mesh, shell, parameters = simulation.variant(scenarios.names[row], fill)
+        work[mesh, shell].append((row, tank.damage_grid.parse(scenarios.names[row]), parameters))
+    return [(tank.changed(mesh=mesh, shell=shell), rows) for (mesh, shell), rows in work.items()]
 
 
 def simulate(
@@ -25,19 +39,11 @@ def simulate(
     tank = simulation.tank
     lines = np.arange(len(band_hertz)) if lines is None else lines
     hertz = band_hertz[lines]
-    work = defaultdict(list)
-    # A simulator remembers only its last few symmetry classes, so twins follow one another.
-    for row in np.argsort(scenarios.symmetry_class, kind="stable"):
-        mesh, shell, parameters = simulation.variant(scenarios.names[row], fill)
-        work[mesh, shell].append((row, tank.damage_grid.parse(scenarios.names[row]), parameters))
-
     response = np.empty((len(scenarios), len(lines), len(tank.channels)), np.complex64)
     seconds = {"setup": 0.0, "solve": 0.0}
-    for (mesh, shell), rows in work.items():
+    for meshed, rows in by_model(simulation, scenarios, fill):
         start = perf_counter()
-        model = simulator(
-            tank.changed(mesh=mesh, shell=shell), fill, band_hertz.max(), simulation.solver
-        )
+        model = simulator(meshed, fill, band_hertz.max(), simulation.solver)
         ready = perf_counter()
         for row, damage, parameters in rows:
             response[row] = model.frf(hertz, damage, parameters).values

@@ -25,7 +25,11 @@ def ritz(stiffness: np.ndarray, mass: np.ndarray) -> tuple[np.ndarray, np.ndarra
 
 
 def tank_modes(
-    tank: Tank, squares: np.ndarray, shapes: np.ndarray, harmonics: np.ndarray, max_hertz: float
+    tank: Tank,
+    squares: np.ndarray,
+    shapes: np.ndarray,
+    harmonics: np.ndarray | None,
+    max_hertz: float,
 ) -> Modes:
     """The modes with these ω² and `shapes[mode, sensor]`."""
     return Modes(

@@ -24,11 +24,13 @@ def judge_ranking(
     seed: int,
     *,
     importance: np.ndarray,
+    noisy: np.ndarray,
 ) -> pd.DataFrame:
     """Macro-F1 in percent on each fold, with each fraction of the top lines of `importance[line]`.
 
-    The columns are method, fraction, lines (their number), fold and macro_f1. Records with equal
-    `groups[record]` stay together. Every method meets the same folds and the same seeds.
+    The columns are method, fraction, lines (their number), fold, macro_f1 and, for the same
+    records' `noisy` features, macro_f1_20db. Records with equal `groups[record]` stay together.
+    Every method meets the same folds and the same seeds.
     """
     available = len(np.unique(groups))
     if available < max(settings.folds, 4):
@@ -53,9 +55,13 @@ def judge_ranking(
                 int(random.integers(2**31)),
                 by_channel=False,
             )
-            counts = confusion(labels[scored], predict(classifier, selected[scored]), classes)
-            rows.append((method, fraction, len(lines), fold, macro_f1(counts)))
-    return pd.DataFrame(rows, columns=["method", "fraction", "lines", "fold", "macro_f1"])
+            scores = [
+                macro_f1(confusion(labels[scored], predict(classifier, each), classes))
+                for each in (selected[scored], noisy[scored][:, lines])
+            ]
+            rows.append((method, fraction, len(lines), fold, *scores))
+    columns = ["method", "fraction", "lines", "fold", "macro_f1", "macro_f1_20db"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def best_ranking(table: pd.DataFrame) -> tuple[str, int]:

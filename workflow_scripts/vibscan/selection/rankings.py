@@ -9,6 +9,7 @@ from vibscan.values.seeds import generator
 from vibscan.values.settings import Settings
 
 Method = Literal["std", "forest", "cart", "xgboost"]
+CART_SHARE = 0.275  # of the lines: the paper's best for CART
 GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
@@ -47,6 +48,12 @@ def rank_lines(
         targets = np.unique(labels, return_inverse=True)[1]
         importance = _LEARNERS[method](columns, targets, settings, state)
     return _normalise(importance.reshape(features.shape[1:]).sum(axis=1, dtype=np.float64))
+
+
+def cart_lines(features: np.ndarray, labels: np.ndarray, seed: int) -> np.ndarray:
+    """The lines that the paper's Method 1 keeps."""
+    importance = rank_lines("cart", features, labels, RankingSettings(), seed)
+    return top_lines(importance, max(1, round(CART_SHARE * len(importance))))
 
 
 def rank_by_agreement(fine: np.ndarray, coarse: np.ndarray) -> np.ndarray:

@@ -13,6 +13,9 @@ from vibscan.selection.rankings import top_lines
 from vibscan.values.seeds import generator
 from vibscan.values.settings import Settings
 
+Crossover = Literal["one_point", "uniform"]
+Mutation = Literal["random_reset", "swap"]
+Guidance = Literal["population", "mutation", "hybrid"]
 # Midway between half and all of the pool.
 UNGUIDED_CHANCE = 0.75
 
@@ -24,15 +27,13 @@ class SearchSettings(Settings):
     population: int = Field(100, ge=2, le=10_000, description="Chromosomes in a generation.")
     generations: int = Field(200, ge=1, description="Generations bred after the first.")
     tournament: int = Field(7, ge=1, description="Chromosomes that compete to be each parent.")
-    crossover: Literal["one_point", "uniform"] = Field(
-        "one_point", description="How two parents' genes are mixed."
-    )
+    crossover: Crossover = Field("one_point", description="How two parents' genes are mixed.")
     crossover_rate: float = Field(1.0, ge=0, le=1, description="Share of children of two parents.")
-    mutation: Literal["random_reset", "swap"] = Field(
+    mutation: Mutation = Field(
         "random_reset", description="Draw a gene afresh, or swap a kept line with a dropped one."
     )
     mutation_rate: float = Field(0.01, ge=0, le=1, description="Share of the genes that mutate.")
-    guidance: Literal["population", "mutation", "hybrid"] = Field(
+    guidance: Guidance = Field(
         "hybrid", description="What the importances steer: first population, mutation or both."
     )
 

@@ -1,4 +1,4 @@
-"""The three meshes of a study."""
+"""The meshes of a study."""
 
 from typing import Literal
 
@@ -8,13 +8,14 @@ from vibscan.structures.meshing import mesh_of
 from vibscan.structures.tank import Mesh, Tank
 from vibscan.values.settings import Settings
 
-MeshName = Literal["fine", "medium", "coarse"]
+MeshName = Literal["fine", "medium", "coarse", "coarser"]
 
 
 class Meshes(Settings):
     fine: Mesh | None = Field(None, description="By default the tank's own, or a converged one.")
     medium: Mesh | None = Field(None, description="By default 5/6 of fine around, 3/4 along.")
     coarse: Mesh | None = Field(None, description="By default half of fine each way.")
+    coarser: Mesh | None = Field(None, description="By default 1/3 of fine around, 1/2 along.")
 
     def of(self, tank: Tank) -> dict[str, Mesh]:
         """Each mesh by name, with the defaults worked out for this tank."""
@@ -23,6 +24,7 @@ class Meshes(Settings):
             "fine": fine,
             "medium": self.medium or _thinned(fine, tank, 5 / 6, 3 / 4),
             "coarse": self.coarse or _thinned(fine, tank, 1 / 2, 1 / 2),
+            "coarser": self.coarser or _thinned(fine, tank, 1 / 3, 1 / 2),
         }
 
 

@@ -93,13 +93,16 @@ def _check_split(study: Study) -> None:
     settings = study.settings
     catalogue = tank_catalogue(study.tank.damage_grid, settings.losses)
     sets = split(catalogue, settings.split, settings.seed)
+    for name, method in settings.methods.items():
+        if lacking := set(method.attributes or ()) - catalogue.labels.keys():
+            raise InputError(f"methods.{name}.attributes: {min(lacking)} has only one class here")
     for number, scenarios in sets.items():
         if not len(scenarios):
             raise InputError(
                 f"split.sets: set {number} gets none of the {len(catalogue.names)} scenarios; "
                 "raise its share"
             )
-    validation = np.concatenate([sets[1].validation, sets[2].validation])
+    validation = sets[1].validation
     if validation.all() or not validation.any():
         empty, cure = ("training", "lower") if validation.all() else ("validation", "raise")
         raise InputError(f"split.validation: leaves no scenario for {empty}; {cure} it")

@@ -1,9 +1,9 @@
 """What a study file may say: each part's own settings, put together."""
 
 from pathlib import Path
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal, Self, get_args
 
-from pydantic import AfterValidator, Field, field_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from vibscan.datasets.band import Band
 from vibscan.datasets.conditions import Condition
@@ -11,11 +11,13 @@ from vibscan.datasets.split import SplitSettings
 from vibscan.datasets.spot_check import SpotCheckSettings
 from vibscan.dynamics.simulator import Solver
 from vibscan.learning.training import NetworkSettings
+from vibscan.selection.grid import SearchGrid
 from vibscan.selection.rankings import RankingSettings
 from vibscan.selection.search import SearchSettings
 from vibscan.structures.damage_grid import MAX_LOSS
 from vibscan.structures.tank import Name
 from vibscan.study.meshes import Meshes, MeshName
+from vibscan.study.methods import Method
 from vibscan.values.settings import Settings
 
 
@@ -33,15 +35,6 @@ Losses = Annotated[
 Decibels = Annotated[
     tuple[Annotated[float, Field(ge=-40, le=200)], ...], AfterValidator(_ascending)
 ]
-
-
-class Method(Settings):
-    """One way from the datasets to a model. The defaults are the paper's Method 3."""
-
-    mesh: MeshName = Field("coarse", description="The mesh that the search trains on, and set 2's.")
-    voting: tuple[Literal["level", "sector", "severity"], ...] = Field(
-        ("sector",), description="The attributes that one network for each channel votes on."
-    )
 
 
 class EvaluationSettings(Settings):
@@ -84,8 +77,25 @@ class StudySettings(Settings):
     )
     ranking: RankingSettings = Field(RankingSettings(), description="The rankings of the lines.")
     search: SearchSettings = Field(SearchSettings(), description="The genetic search.")
+    search_grid: SearchGrid | None = Field(None, description="Settings of it to compare.")
     network: NetworkSettings = Field(NetworkSettings(), description="The networks.")
     methods: dict[Folder, Method] = Field(
         {"method3": Method()}, min_length=1, description="The methods to train and score."
     )
     evaluation: EvaluationSettings = Field(EvaluationSettings(), description="The test on set 3.")
+    published: bool = Field(False, description="Whether to show the paper's values beside ours.")
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        for name, method in self.methods.items():
+            if missing := set(method.fills or ()) - set(self.fills):
+                raise ValueError(f"methods.{name}.fills: {min(missing):g} is not among the fills")
+        if self.search_grid:
+            self.search_grid.searches(self.search)
+        return self
+
+    @property
+    def main_methods(self) -> list[str]:
+        """The methods that learn every attribute at every fill, or else all."""
+        whole = [name for name, each in self.methods.items() if not (each.attributes or each.fills)]
+        return whole or list(self.methods)

@@ -9,6 +9,14 @@ from vibscan.study.settings import StudySettings
 
 # The attribute on which the lines are ranked and searched.
 LEADING_ATTRIBUTE = "level"
+# The paper's disturbances (§4.4): none, each on its own, and all.
+CAUSES = {
+    "nominal": Condition(),
+    "material": Condition(material=0.05),
+    "mesh": Condition(mesh=True),
+    "formulation": Condition(formulation=True),
+    "disturbed": Condition(mesh=True, formulation=True, material=0.05),
+}
 
 
 @dataclass(frozen=True)
@@ -20,12 +28,14 @@ class Study:
     def simulation(self, model: str) -> Simulation:
         """How a dataset is simulated. `model` is the name of a mesh or of a test condition."""
         if model in self.meshes:
-            mesh, condition = self.meshes[model], Condition()
-        else:
-            mesh, condition = self.meshes["fine"], self.settings.evaluation.conditions[model]
+            return self.disturbed(Condition()).model_copy(update={"meshes": (self.meshes[model],)})
+        return self.disturbed(self.settings.evaluation.conditions[model])
+
+    def disturbed(self, condition: Condition) -> Simulation:
+        drawn = ("fine", "medium", "coarse") if condition.mesh else ("fine",)
         return Simulation(
             tank=self.tank,
-            meshes=tuple(self.meshes.values()) if condition.mesh else (mesh,),
+            meshes=tuple(self.meshes[name] for name in drawn),
             shells=get_args(Shell) if condition.formulation else (self.tank.shell,),
             material=condition.material,
             solver=self.settings.solver,

@@ -13,10 +13,11 @@ from vibscan.reporting.evaluation import Confusions
 
 def evaluate(
     model: Model, records: Records, snr_db: Sequence[float], repeats: int, seed: int
-) -> list[Confusions]:
+) -> tuple[list[Confusions], list[Confusions]]:
     """Each attribute's confusion matrices without noise, and then from the faintest noise up.
 
-    The levels share their draws, so they differ by the noise's strength alone.
+    First for all the records, then for those of a single patch (§4.10). The levels share their
+    draws, so they differ by the noise's strength alone.
     """
 
     def predicted(response: np.ndarray) -> dict[str, np.ndarray]:
@@ -35,10 +36,16 @@ def evaluate(
             answers.setdefault(level, []).append(
                 predicted(add_noise(records.response, noise, level))
             )
-    results = []
-    for attribute, truth in records.scenarios.labels.items():
-        classes = np.union1d(truth, model.classifiers[attribute].classes)
-        for snr, draws in answers.items():
-            counts = np.stack([confusion(truth, draw[attribute], classes) for draw in draws])
-            results.append(Confusions(attribute, snr, classes, counts))
-    return results
+
+    def count(rows: np.ndarray | slice) -> list[Confusions]:
+        results = []
+        for attribute, classifier in model.classifiers.items():
+            truth = records.scenarios.labels[attribute]
+            classes = np.union1d(truth, classifier.classes)
+            for snr, draws in answers.items():
+                counts = [confusion(truth[rows], draw[attribute][rows], classes) for draw in draws]
+                results.append(Confusions(attribute, snr, classes, np.stack(counts)))
+        return results
+
+    single = np.strings.count(records.scenarios.names, "(") == 1
+    return count(slice(None)), count(single) if single.any() else []

@@ -12,15 +12,26 @@ from vibscan.learning.training import NetworkSettings
 
 
 def train_model(
-    records: Records, network: NetworkSettings, voting: Collection[str], seed: int
+    records: Records,
+    network: NetworkSettings,
+    seed: int,
+    *,
+    voting: Collection[str],
+    attributes: Collection[str] | None = None,
+    trained_fills: Collection[float] | None = None,
 ) -> Model:
-    """A classifier for each label column; those named in `voting` are ensembles by channel."""
-    features, scenarios = log_magnitude(records.response), records.scenarios
+    """A classifier for each attribute; those named in `voting` are ensembles by channel.
+
+    The model takes the lines of all the records' fills, even if it is trained on fewer.
+    """
+    known = records.take(np.isin(records.fill, list(trained_fills))) if trained_fills else records
+    features, scenarios = log_magnitude(known.response), known.scenarios
     classifiers = {
         name: train_classifier(
             features, labels, scenarios.validation, network, seed, by_channel=name in voting
         )
         for name, labels in scenarios.labels.items()
+        if not attributes or name in attributes
     }
     fills, rows = np.unique(records.fill, return_index=True)
     hertz = dict(zip(fills.tolist(), records.hertz[rows], strict=True))
