@@ -75,14 +75,15 @@ def shown_tests():
         if LEADING_ATTRIBUTE in (SETTINGS.methods[name].attributes or [LEADING_ATTRIBUTE])
     ]
     given = SETTINGS.evaluation.conditions
-    varied = {name: each.mesh + each.formulation + bool(each.material) for name, each in given.items()}
-    mildest_first = sorted(given, key=lambda name: (varied[name], given[name].material, name))
-    conditions = dict.fromkeys([mildest_first[0], mildest_first[-1]][len(methods) > 1 :])
+    varied = {name: c.mesh + c.formulation + bool(c.material) for name, c in given.items()}
+    by_harshness = sorted(given, key=lambda name: (varied[name], given[name].material, name))
+    mildest, harshest = by_harshness[0], by_harshness[-1]
+    conditions = [harshest] if len(methods) > 1 or mildest == harshest else [mildest, harshest]
     return [(method, condition) for method in methods for condition in conditions]
 
 
 SHOWN_SEARCHES, SHOWN_TESTS = shown_searches(), shown_tests()
-SHOWN_SEARCH = next(iter(SHOWN_SEARCHES.values()), None)
+SHOWN_SEARCH = next((SETTINGS.methods[name] for name in SHOWN_SEARCHES.values()), None)
 LEFT_OUT = {
     *([] if SETTINGS.search_grid else [8]),
     *([] if SHOWN_SEARCH else [9, 10]),
@@ -141,7 +142,7 @@ rule draw_results:
         all_lines=rules.judge_all_lines.output[0],
         grid=rules.tabulate_search_grid.output if SETTINGS.search_grid else [],
         searches=[lines_of(name) for name in SHOWN_SEARCHES.values()],
-        pooled=search_inputs(SETTINGS.methods[SHOWN_SEARCH].mesh)["rankings"] if SHOWN_SEARCH else [],
+        pooled=search_inputs(SHOWN_SEARCH.mesh)["rankings"] if SHOWN_SEARCH else [],
         evaluations=[
             rules.evaluate.output[0].format(method=method, condition=condition)
             for method, condition in SHOWN_TESTS
@@ -158,6 +159,7 @@ rule draw_results:
             tank=STUDY.tank,
             graph=rules_behind([rules.tabulate_scores.output.macro_f1]),
             searches=list(SHOWN_SEARCHES.items()),
+            tests=SHOWN_TESTS,  # Snakemake sees no change in the order of inputs
             pool=SETTINGS.search.pool,
             attribute=LEADING_ATTRIBUTE,
             left_out=[str(path) for path in figure_files(*LEFT_OUT)["pdf"]],

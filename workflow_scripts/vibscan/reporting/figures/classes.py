@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import combinations
+from textwrap import fill
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,6 +11,7 @@ from matplotlib.image import AxesImage
 
 from vibscan.learning.metrics import class_scores, macro_f1
 from vibscan.reporting.evaluation import Confusions, Evaluation
+from vibscan.reporting.figures.axes import count_ticks
 from vibscan.reporting.style import BLUE, new_figure, series
 
 PAPER_SNR_DB = (20, 10)
@@ -31,14 +33,14 @@ def shown_noise(evaluation: Evaluation, attribute: str) -> list[Confusions]:
 def confusion_matrices(evaluations: Sequence[Evaluation], attribute: str) -> Figure:
     """A row for each evaluation and a column for each noise level, over all repeats together."""
     rows = [shown_noise(evaluation, attribute) for evaluation in evaluations]
-    figure = new_figure(0.25 + 2.3 * len(rows), 1.2 + 2 * len(rows[0]))
+    figure = new_figure(0.25 + 2.3 * len(rows), max(1.2 + 2 * len(rows[0]), 4))
     panels = figure.subplots(len(rows), len(rows[0]), squeeze=False)
     for row, evaluation, entries in zip(panels, evaluations, rows, strict=True):
         for axes, entry in zip(row, entries, strict=True):
             image = _matrix(axes, entry)
             score = np.mean([macro_f1(counts) for counts in entry.counts])
             axes.set_title(f"{_noise(entry)}: macro-F1 {score:.1f} %")
-        row[0].set_ylabel(f"{evaluation.method}, {evaluation.condition}\nTrue {attribute}")
+        row[0].set_ylabel(f"{_heading(evaluation, 28)}\nTrue {attribute}")
     for axes in panels[-1]:
         axes.set_xlabel(f"Predicted {attribute}")
     label = f"Share of the true {attribute}'s records (%)"
@@ -58,12 +60,13 @@ def class_summary(evaluation: Evaluation, attribute: str) -> Figure:
     if len(place) <= MOST_LABELS:
         left.bar_label(bars, size=7)
     left.set(ylabel="Test records", title=f"{support.sum():,} records")
+    count_ticks(left.yaxis, 8)
     scored = (counts.sum(axis=0) + counts.sum(axis=1)) > 0
     for index, name in enumerate(["precision", "recall", "f1"]):
         label = f"{name.capitalize()}, mean {scores[name][scored].mean():.1f} %"
         right.plot(place, scores[name], label=label, clip_on=False, **series(index))
-    title = f"{_noise(entry)}: {evaluation.method}, {evaluation.condition}"
-    right.set(ylabel="Score (%)", ylim=(0, 100), title=title)
+    right.set(ylabel="Score (%)", ylim=(0, 100))
+    right.set_title(f"{_noise(entry)}: {_heading(evaluation, 45)}")
     for axes in (left, right):
         axes.set_xticks(*_ticks(entry.classes))
         axes.set_xlabel(attribute.capitalize())
@@ -77,11 +80,11 @@ def _matrix(axes: Axes, entry: Confusions) -> AxesImage:
     shares = 100 * counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     image = axes.imshow(shares, vmin=0, vmax=100, interpolation="none")
     if len(shares) <= MOST_LABELS:
-        size = min(60 / len(shares), 8.5)
+        style = {"ha": "center", "va": "center", "size": min(60 / len(shares), 8.5)}
         for true, predicted in np.argwhere(shares.round() > 0):
             share = shares[true, predicted]
-            style = {"color": "white" if share > 60 else "black", "size": size, "in_layout": False}
-            axes.text(predicted, true, f"{share:.0f}", ha="center", va="center", **style)
+            colour = "white" if share > 60 else "black"
+            axes.text(predicted, true, f"{share:.0f}", style, color=colour, in_layout=False)
     axes.set_xticks(*_ticks(entry.classes))
     axes.set_yticks(*_ticks(entry.classes))
     axes.tick_params(length=0, labelsize=7)
@@ -97,3 +100,7 @@ def _ticks(classes: np.ndarray) -> tuple[np.ndarray, list[str]]:
 
 def _noise(entry: Confusions) -> str:
     return "No noise" if entry.snr_db is None else f"{entry.snr_db:g} dB"
+
+
+def _heading(evaluation: Evaluation, width: int) -> str:
+    return fill(f"{evaluation.method}, {evaluation.condition}", width)

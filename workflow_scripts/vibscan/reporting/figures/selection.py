@@ -65,10 +65,9 @@ def search_grid(table: pd.DataFrame) -> Figure:
     panels = figure.subplots(rows, columns, sharey=True, squeeze=False)
     for axes, name in zip(panels.flat, varied, strict=False):
         values, place = np.unique(table[name], return_inverse=True)
-        groups = table.groupby(name)["fitness"]
-        aside = 0.4 * ((groups.cumcount() + 0.5) / groups.transform("size") - 0.5)
+        aside = np.random.default_rng(0).uniform(-0.2, 0.2, len(table))
         axes.plot(place + aside, table["fitness"], "o", color=BLUE, ms=3, mew=0, alpha=0.6)
-        axes.plot(range(len(values)), groups.mean(), "D-", color=VERMILION)
+        axes.plot(range(len(values)), table.groupby(name)["fitness"].mean(), "D-", color=VERMILION)
         axes.set_xticks(range(len(values)), map(_plain, values))
         axes.set(xlabel=HYPERPARAMETERS[name], xlim=(-0.5, len(values) - 0.5))
     for axes in panels[:, 0]:
@@ -83,8 +82,9 @@ def search_grid(table: pd.DataFrame) -> Figure:
         for name, label in HYPERPARAMETERS.items()
         if name not in varied
     ]
-    figure.suptitle(f"{title}\n{fill('Fixed: ' + ', '.join(fixed), 110)}" if fixed else title)
-    figure.texts[0].set_size("medium")
+    if fixed:
+        title += "\n" + fill(f"Fixed: {', '.join(fixed)}", 110)
+    figure.suptitle(title, size="medium")
     figure.legend(panels[0, 0].lines, ["One setting", "Mean"], loc="outside lower center", ncols=2)
     return figure
 

@@ -26,7 +26,7 @@ def frequencies(fine: Example, coarse: Example) -> Figure:
     near = (lowest <= REACH * lowest.min(axis=1, keepdims=True)).any(axis=0)
     shown = np.flatnonzero(near)[-1] + 1
     figure = new_figure(3.9)
-    panels = figure.subplots(1, fine.natural_hertz.shape[2], sharey=True)
+    panels = figure.subplots(1, fine.natural_hertz.shape[2], sharey=True, squeeze=False)[0]
     for order, axes in enumerate(panels):
         for row, fill in enumerate(fine.fills):
             style = series(row)
@@ -84,7 +84,7 @@ def selected_lines(
         hertz = example.hertz[group]
         strips.vlines(hertz, row - 0.4, row + 0.4, colour, linewidth=0.7)
         across = axes.get_xaxis_transform()
-        axes.vlines(hertz, 0, 1, colour, linewidth=0.5, alpha=0.35, transform=across, zorder=1)
+        axes.vlines(hertz, 0, 1, colour, linewidth=0.5, alpha=0.3, transform=across, zorder=1)
     strips.set_yticks(range(3), [f"{name} ({len(group)})" for name, _, group in groups])
     strips.set(ylim=(2.6, -0.6), title=f"{method}: {len(lines)} of {len(example.hertz)} lines")
     channel = audible_channels(example.intact)[0]

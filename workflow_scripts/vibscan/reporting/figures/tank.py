@@ -78,7 +78,7 @@ def layout(tank: Tank, damage: str) -> Figure:
 
 def meshes(examples: Mapping[str, Example], radius: float) -> Figure:
     """The far half of each mesh, so that the cut shows the liquid's layers."""
-    figure = new_figure(3.1)
+    figure = new_figure(3.4)
     for axes, (name, mesh) in zip(figure.subplots(1, len(examples)), examples.items(), strict=True):
         meridians = np.arange(mesh.around // 2 + 1) * 360 / mesh.around - 90
         _band(axes, radius, meridians, 0, mesh.rings[-1], WALL)
@@ -104,10 +104,6 @@ def _plan(axes: Axes, tank: Tank) -> None:
     for sector in range(0, sectors, -(-sectors // MOST_LABELS)):
         x, y = 0.62 * _compass(360 / sectors * (sector + 0.5))
         axes.text(x, y, str(sector + 1), ha="center", va="center", color="#555555")
-    for label, (angle, _) in _coincident(tank, with_height=False).items():
-        axes.plot(*_compass(angle), "o", color=BLACK, markersize=5)
-        x, y = _compass(angle) * (1.62 if tank.load_cases else 1.2)
-        axes.text(x, y, label.replace(", ", "\n"), ha="center", va="center")
     drawn: dict[float, int] = defaultdict(int)
     for colour, (case, forces) in zip(LOAD_COLOURS, (tank.load_cases or {}).items(), strict=False):
         axes.plot([], [], color=colour, linewidth=2, label=f"Load case {case}")
@@ -119,6 +115,10 @@ def _plan(axes: Axes, tank: Tank) -> None:
             tail, head = ends if forces[sensor] > 0 else ends[::-1]
             arrow = {"arrowstyle": "-|>", "color": colour, "lw": 1.6, "shrinkA": 0, "shrinkB": 0}
             axes.annotate("", head, tail, arrowprops=arrow)
+    for label, (angle, _) in _coincident(tank, with_height=False).items():
+        axes.plot(*_compass(angle), "o", color=BLACK, markersize=5)
+        x, y = _compass(angle) * (1.62 if drawn[angle] else 1.2)
+        axes.text(x, y, label.replace(", ", "\n"), ha="center", va="center")
     title = "(a) From above, with the sectors' numbers"
     if len(tank.load_cases or ()) > len(LOAD_COLOURS):
         title += f"\nand the first {len(LOAD_COLOURS)} load cases"
