@@ -6,7 +6,7 @@ EXAMPLES = {mesh: EXAMPLE.format(mesh=mesh) for mesh in ("fine", "coarse")}
 EXAMPLE_FILL = min(filter(None, SETTINGS.fills), default=0.0)
 
 FIGURE_CATEGORIES = {
-    "figure_01_rule_graph": "Workflow",
+    "figure_01_rule_graph": "Method",
     "figure_02_tank": "Tank",
     "figure_03_sensors_and_grid": "Tank",
     "figure_04_meshes": "Tank",

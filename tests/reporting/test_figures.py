@@ -124,6 +124,11 @@ def test_each_selected_line_is_in_the_strip_of_its_ranking(example):
     assert drawn == [example.hertz[group].tolist() for group in ([1, 2], [9], [5])]
 
 
+def test_a_search_on_the_fine_mesh_alone_shows_all_its_lines(example):
+    figure = spectra.selected_lines(example, SMALL, "m", np.array([1, 2, 9]), np.array([1]))
+    assert [len(strip.get_segments()) for strip in figure.axes[0].collections] == [3, 0, 0]
+
+
 def test_the_ranking_curves_are_the_means_of_the_folds():
     table = pd.DataFrame(
         {

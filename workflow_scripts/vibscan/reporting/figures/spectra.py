@@ -71,10 +71,13 @@ def selected_lines(
     sensitive: np.ndarray,
     agreeing: ArrayLike = (),
 ) -> Figure:
-    """A search's `lines`, by whether they entered its pool as `sensitive`, `agreeing` or both."""
+    """A search's `lines`, by whether they entered its pool as `sensitive`, `agreeing` or both.
+
+    A search on the fine mesh alone has no `agreeing` lines, and pools more by sensitivity.
+    """
     first, second = np.isin(lines, sensitive), np.isin(lines, agreeing)
     groups = [
-        ("Sensitive to damage", BLUE, lines[first & ~second]),
+        ("Sensitive to damage", BLUE, lines[~second]),
         ("Alike on both meshes", GREEN, lines[second & ~first]),
         ("In both rankings", ORANGE, lines[first & second]),
     ]
