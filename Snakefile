@@ -9,20 +9,28 @@ include: "rules/select.smk"
 include: "rules/train.smk"
 include: "rules/evaluate.smk"
 include: "rules/causes.smk"
+include: "rules/figures.smk"
+include: "rules/cost.smk"
+include: "rules/tables.smk"
 include: "rules/report.smk"
 
 
 rule all:
     default_target: True
     input:
-        rules.tabulate_scores.output,
-        rules.choose_ranking.output.table,
+        REPORT,
+        contents,
 
 
 rule datasets:
     """Every dataset that needs no selection of lines, spot-checked."""
     input:
         each_fill(SPOT_CHECK),
+
+
+rule figures:
+    input:
+        ALL_FIGURES,
 
 
 onstart:

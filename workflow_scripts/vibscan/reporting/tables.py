@@ -10,6 +10,7 @@ from vibscan.learning.metrics import class_scores
 from vibscan.reporting.evaluation import Confusions, Evaluation
 
 KEYS = ["method", "attribute", "condition", "snr_db"]
+ABOVE_CHANCE = 10  # the points of macro-F1 by which a score must beat guessing to say anything
 
 
 def score_table(
@@ -53,6 +54,17 @@ def summary(macro_f1: pd.DataFrame) -> str:
     )
     text = wide.rename_axis(columns=None).reset_index().to_string(index=False, float_format="%.1f")
     return f"Macro-F1 on set 3, in percent\n\n{text}\n"
+
+
+def noise_label(snr_db: float) -> str:
+    """`clean` for the missing value that stands for no noise, or else as in `20dB`."""
+    return "clean" if pd.isna(snr_db) else f"{snr_db:g}dB"
+
+
+def read_table(path: str | Path) -> pd.DataFrame:
+    """A table that `write_table` wrote. A name stays text, even if it is `1` or `NA`."""
+    names = dict.fromkeys(["method", "condition"], str)
+    return pd.read_csv(path, dtype=names, keep_default_na=False, na_values=[""])
 
 
 def write_table(path: str | Path, table: pd.DataFrame) -> None:
