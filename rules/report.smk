@@ -21,7 +21,8 @@ CAUSE_SOURCES = uses(
     code=[code_of(f"{name}.py") for name in ("find_band", "simulate_modes", "find_causes")],
     rules=content_of("rules/causes.smk"),
 )
-SEAL = f"{RESULTS}/causes/{hashlib.sha256(json.dumps(CAUSE_SOURCES).encode()).hexdigest()[:16]}.seal"
+CAUSE_HASH = hashlib.sha256(json.dumps(CAUSE_SOURCES).encode()).hexdigest()[:16]
+SEAL = f"{RESULTS}/causes/{CAUSE_HASH}.seal"
 
 
 report: Path(FINDINGS).absolute()
@@ -46,6 +47,7 @@ def contents(wildcards):
         *rules.tabulate_paper.output,
         *rules.tabulate_scores.output,
         rules.choose_ranking.output.table,
+        *(rules.tabulate_search_grid.output if SETTINGS.search_grid else []),
         *COMPARISON.values(),
         *fresh_causes().values(),
     ]
@@ -135,8 +137,8 @@ def withdraw_tables():
     due = {Path(path) for job in workflow.dag.needrun_jobs() for path in job.output}
     planned = {Path(path) for job in workflow.dag.jobs for path in job.output}
     causes, checks = Path(SEAL).parent, Path(SPOT_CHECK).parent
-    shown = {*Path(TABLES).glob("*"), *Path(RESULTS, "figures").glob("*"), *checks.glob("fill*.csv")}
-    shown |= {*Path(RESULTS).glob("*.*")}
+    shown = {*Path(TABLES).glob("*"), *Path(RESULTS, "figures").glob("*")}
+    shown |= {*checks.glob("fill*.csv"), *Path(RESULTS).glob("*.*")}
     outdated = shown & due
     # Snakemake does not judge what lies outside this run's plan, so a new store puts it in doubt.
     stores = [path for path in due if path.suffix == ".zarr" and causes not in path.parents]

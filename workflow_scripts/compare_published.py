@@ -18,4 +18,5 @@ with running(globals()["snakemake"]) as job:
     write_table(job.output.published, published.score_comparison(printed, scores))
     write_table(job.output.published_costs, published.cost_comparison(printed, costs))
     write_table(job.output.claims, claims.claim_table(claims.score_claims(printed, values)))
-    write_table(job.output.cost_claims, claims.claim_table(claims.cost_claims(printed, costs)))
+    timed = claims.cost_claims(printed, costs["direct"])
+    write_table(job.output.cost_claims, claims.claim_table(timed))

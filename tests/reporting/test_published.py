@@ -55,11 +55,10 @@ def test_no_computation_reads_the_published_values(tmp_path):
     assert reading == ["compare_published.py"]
 
 
-def test_the_papers_own_scores_bear_out_all_but_its_slips():
+def test_the_papers_own_scores_bear_out_all_but_one_slip():
     found = verdicts(PRINTED | RIVAL)
     assert found[found != "holds"].to_dict() == {
         "Method 3 takes 0.39 T₁.": "does not hold",
-        "Method 3 beats Method 2 for ξ below 0.13.": "does not hold",
     }
 
 
@@ -94,13 +93,13 @@ def test_one_value_overturns_its_claim_and_no_other(key, value, claim):
 
 def test_what_a_study_lacks_is_not_tested():
     found = verdicts({})
-    assert set(found[~found.index.str.contains("T₁|ξ")]) == {"not tested"}
+    assert set(found[~found.index.str.contains("T₁")]) == {"not tested"}
 
 
-def test_the_cost_claims_follow_each_solvers_times():
+def test_the_cost_claims_follow_the_times():
     slow = {("Table 3", "xi"): 0.2, ("Figure 14", "time"): -4}
-    table = claim_table(cost_claims(PRINTED, {"direct": PRINTED, "reanalysis": slow}))
-    assert table["verdict"].tolist() == ["holds"] * 2 + ["does not hold"] * 2
+    assert [claim.verdict for claim in cost_claims(PRINTED, PRINTED)] == ["holds"] * 2
+    assert [claim.verdict for claim in cost_claims(PRINTED, slow)] == ["does not hold"] * 2
 
 
 def test_ours_are_the_scores_under_the_papers_disturbances():

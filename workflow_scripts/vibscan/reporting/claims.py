@@ -1,6 +1,6 @@
 """The paper's claims, each with a rule that decides it from the numbers alone."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
@@ -37,7 +37,7 @@ def claim_table(claims: Iterator[Claim]) -> pd.DataFrame:
     for each in claims:
         limits = {"at least": each.least, "at most": each.most}
         limit = " and ".join(f"{word} {x:.3g}" for word, x in limits.items() if np.isfinite(x))
-        rule = f"{each.rule} is {limit}."
+        rule = f"{each.rule} must be {limit}."
         rows.append((each.source, each.claim, rule, each.measured, each.verdict))
     return pd.DataFrame(rows, columns=["source", "claim", "rule", "measured", "verdict"])
 
@@ -200,24 +200,23 @@ def score_claims(published: Values, ours: Values) -> Iterator[Claim]:
         )
 
 
-def cost_claims(published: Values, ours: Mapping[str, Values]) -> Iterator[Claim]:
-    """The claims that rest on measured times, for each solver in `ours`."""
+def cost_claims(published: Values, direct: Values) -> Iterator[Claim]:
+    """The claims that rest on measured times. They are about the paper's solver, the direct one."""
     ratio = 1 / published["Table 3", "xi"]
-    for solver, values in ours.items():
-        yield Claim(
-            "§4.9",
-            f"The coarse mesh is about {ratio:.0f} times faster ({solver} solver).",
-            "The fine mesh's time over the coarse one's",
-            1 / values["Table 3", "xi"],
-            least=ratio / 2,
-        )
-        yield Claim(
-            "Figure 14",
-            f"Method 3 takes less time than Method 2 ({solver} solver).",
-            "The saving in modelled time, in percent,",
-            values["Figure 14", "time"],
-            least=published["Figure 14", "time"] / 2,
-        )
+    yield Claim(
+        "§4.9",
+        f"The coarse mesh is about {ratio:.0f} times faster.",
+        "The direct solver's time on the fine mesh over that on the coarse one",
+        1 / direct["Table 3", "xi"],
+        least=ratio / 2,
+    )
+    yield Claim(
+        "Figure 14",
+        "Method 3 takes less time than Method 2.",
+        "The saving in modelled time with the direct solver, in percent,",
+        direct["Figure 14", "time"],
+        least=published["Figure 14", "time"] / 2,
+    )
 
 
 _CLASS_CASES = list(product(CLASS_TABLES, ("clean", "20dB", "10dB")))
@@ -225,5 +224,4 @@ _DERIVED = {
     "saving_2": "Method 2 saves {} T₁.",
     "saving_3": "Method 3 saves {} T₁.",
     "total_3": "Method 3 takes {} T₁.",
-    "greatest_xi": "Method 3 beats Method 2 for ξ below {}.",
 }

@@ -87,9 +87,9 @@ def _bars(
         colour = colours[index % len(colours)]
         bars = axes.bar(places - 0.4 + (index + 0.5) * width, values, width, color=colour)
         bars.set_label(name)
-        axes.bar_label(bars, fmt=lambda x: f"{x:.0f}" if x >= 100 else f"{x:.3g}", size=7)
+        axes.bar_label(bars, fmt=lambda x: f"{x:.0f}" if x >= 10 else f"{x:.2g}", size=6.5)
     axes.set_xticks(places, table.index)
-    if sum(map(len, table.index)) > 24:
+    if sum(map(len, table.index)) > 18:
         axes.set_xticks(places, table.index, rotation=30, ha="right")
     axes.set(ylabel=label, ymargin=0.12, xlim=(-0.7, len(table) - 0.3))
     axes.grid(axis="x", visible=False)

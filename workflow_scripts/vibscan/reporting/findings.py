@@ -34,9 +34,7 @@ def _scores(study: Mapping[str, Any], tables: Tables) -> Iterator[str]:
     chance = 100 / tables["classes"].groupby("attribute")["class"].nunique()
     yield "<ul>"
     if "claims" in tables:
-        counts = _all_claims(tables)["verdict"].value_counts()
-        tally = "; ".join(f"{verdict}: {count}" for verdict, count in counts.items())
-        yield f"<li><b>The paper's {counts.sum()} claims, by the rules below.</b> {tally}.</li>"
+        yield _against_the_paper(tables)
     for condition, rows in scores[~varied].groupby("condition", sort=False):
         sentences = [
             _best(each, chance[name]) for name, each in rows.groupby("attribute", sort=False)
@@ -54,6 +52,16 @@ def _scores(study: Mapping[str, Any], tables: Tables) -> Iterator[str]:
     yield _table(paper_tables.macro_f1(scores[~varied]))
     if varied.any():
         yield _folded("Variants of the methods", _table(paper_tables.macro_f1(scores[varied])))
+
+
+def _against_the_paper(tables: Tables) -> str:
+    counts = _all_claims(tables)["verdict"].value_counts()
+    tally = "; ".join(f"{verdict}: {count}" for verdict, count in counts.items())
+    both = tables["published"].query("source == 'Table 4'").dropna(subset="ours")
+    spans = [f"{both[name].min():.0f} to {both[name].max():.0f}" for name in ("published", "ours")]
+    scores = "Its Table 4 scores {}, and we score {} in its test. ".format(*spans)
+    claims = f"The verdicts on {counts.sum()} of its claims are {tally}."
+    return f"<li><b>Against the paper.</b> {scores if len(both) else ''}{claims}</li>"
 
 
 def _varying(condition: Mapping[str, Any]) -> str:
@@ -100,7 +108,9 @@ def _published(tables: Tables) -> Iterator[str]:
     )
     for source, rows in tables["published"].groupby("source", sort=False):
         yield _folded(source, _table(rows.drop(columns="source"), "{:.2f}"), source == "Table 4")
-    note = _text("Times in seconds, totals and savings in T₁, and Figure 14 in percent.")
+    note = _text(
+        "Times are in seconds, totals and savings in T₁, and Figure 14's saving in percent."
+    )
     yield _folded("Costs", note + _table(tables["published_costs"], "{:.4g}"))
 
 
@@ -137,6 +147,12 @@ def _folded(title: str, content: str, is_open: bool = False) -> str:
     return f"<details{' open' * is_open}><summary>{escape(title)}</summary>\n{content}\n</details>"
 
 
+def _heading(column: str) -> str:
+    for plain, printed in {"t_1": "T₁", "_mb": " MB", "_f1": "-F1", "db": "dB", "_": " "}.items():
+        column = column.replace(plain, printed)
+    return column
+
+
 def _table(table: pd.DataFrame, number: str = "{:.1f}") -> str:
     def cell(value: object) -> str:
         if pd.isna(value):
@@ -145,8 +161,10 @@ def _table(table: pd.DataFrame, number: str = "{:.1f}") -> str:
             return f"{value:,.0f}" if abs(value) >= 1000 else number.format(value)
         return escape(str(value))
 
-    kinds = ["number" if dtype.kind in "fi" else "text" for dtype in table.dtypes]
-    names = [escape(name.replace("_", " ")) for name in table]
+    kinds = [
+        "number" if dtype.kind in "fi" else escape(name) for name, dtype in table.dtypes.items()
+    ]
+    names = [escape(_heading(name)) for name in table]
     rows = [("th", names), *(("td", list(map(cell, row))) for row in table.itertuples(index=False))]
     lines = (
         "".join(f'<{tag} class="{kind}">{x}</{tag}>' for kind, x in zip(kinds, cells, strict=True))
