@@ -39,7 +39,7 @@ def _scores(study: Mapping[str, Any], tables: Tables) -> Iterator[str]:
         sentences = [
             _best(each, chance[name]) for name, each in rows.groupby("attribute", sort=False)
         ]
-        heading = f"{condition} ({_varying(study['conditions'].get(condition, {}))})."
+        heading = f"{condition} ({_varying(study['conditions'][condition])})."
         yield f"<li><b>{escape(heading)}</b> {escape(' '.join(sentences))}</li>"
     yield "</ul><h2>Scores</h2>"
     yield _text(
