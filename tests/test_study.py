@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from vibscan.selection.grid import SearchGrid
 from vibscan.study.reading import read_study
 from vibscan.study.sources import source_hash
 from vibscan.values.errors import InputError
@@ -22,18 +23,41 @@ def write_study(folder, study=None, tank=None):
 def test_a_structure_alone_makes_the_papers_study(tmp_path):
     mine, paper = read_study([write_study(tmp_path)]), read_study([CONFIG / "paper.yaml"])
     sizes = [(mesh.around, mesh.along) for mesh in mine.meshes.values()]
-    assert sizes == [(144, 40), (120, 30), (72, 20)]
+    assert sizes == [(144, 40), (120, 30), (72, 20), (48, 20)]
     assert (mine.tank, mine.meshes) == (paper.tank, paper.meshes)
-    own = {"name", "structure", "meshes"}
+    own = {"name", "structure", "meshes", "methods", "search_grid", "published", "spot_check"}
     assert mine.settings.model_dump(exclude=own) == paper.settings.model_dump(exclude=own)
     assert (mine.settings.name, paper.settings.name) == ("mine", "paper")
 
 
-def test_a_tank_without_a_mesh_gets_three_that_fit_its_grid(tmp_path):
+def test_a_tank_without_a_mesh_gets_four_that_fit_its_grid(tmp_path):
     tank = {"mesh": None, "damage_grid": {"levels": 7, "sectors": 5}}
-    fine, medium, coarse = read_study([write_study(tmp_path, tank=tank)]).meshes.values()
-    assert fine.around > medium.around > coarse.around
-    assert medium.around % 5 == coarse.around % 5 == 0
+    fine, medium, coarse, coarser = read_study([write_study(tmp_path, tank=tank)]).meshes.values()
+    assert fine.around > medium.around > coarse.around > coarser.around
+    assert medium.around % 5 == coarse.around % 5 == coarser.around % 5 == 0
+
+
+@pytest.mark.parametrize(("files", "count"), [(["paper"], 16), (["paper", "search_grid"], 288)])
+def test_the_paper_study_has_a_reduced_grid_and_the_clusters_has_all_of_it(files, count):
+    settings = read_study([CONFIG / f"{file}.yaml" for file in files]).settings
+    searches = settings.search_grid.searches(settings.search)
+    assert len(searches) == len({each.model_dump_json() for each in searches}) == count
+    assert {(each.pool, each.generations) for each in searches} == {(100, 200)}
+    assert (settings.search_grid == SearchGrid()) == (count == 288)
+    assert settings.name == "paper"
+
+
+def test_the_papers_methods_share_lines_only_with_their_transfer_variants():
+    settings = read_study([CONFIG / "paper.yaml"]).settings
+    lines = {name: method.lines_name for name, method in settings.methods.items()}
+    assert settings.main_methods == ["method1", "method2", "method3"]
+    assert [settings.methods[name].mesh for name in settings.main_methods] == [
+        "fine",
+        "fine",
+        "coarse",
+    ]
+    assert all(lines[name] == lines[f"{name}_transfer"] for name in settings.main_methods)
+    assert len(set(lines.values())) == len(lines) - 3
 
 
 def test_an_override_amends_only_what_it_names():
@@ -82,6 +106,23 @@ SMALL = {"damage_grid": {"levels": 2, "sectors": 2}}
         ({"split": {"validation": 0.01}}, SMALL, "split.validation: .* raise it"),
         ({}, SMALL, "ranking.folds: "),
         ({"evaluation": {"conditions": {"fine": {}}}}, {}, "evaluation.conditions: 'fine'"),
+        ({"methods": {}}, {}, "methods: "),
+        ({"methods": {"a": {"selection": "best"}}}, {}, "methods.a.selection: .*cart"),
+        ({"methods": {"a": {"selecton": "cart"}}}, {}, "methods.a: .* did you mean 'selection'"),
+        ({"methods": {"a": {"mesh": "rough"}}}, {}, "methods.a.mesh: .*coarser"),
+        ({"methods": {"a": {"guidance": "luck"}}}, {}, "methods.a.guidance: .*hybrid"),
+        ({"methods": {"a": {"selection": "CART", "guidance": "hybrid"}}}, {}, "a: guidance: only"),
+        ({"methods": {"a": {"fills": [0.3]}}}, {}, "methods.a.fills: 0.3 is not among"),
+        ({"methods": {"a": {"fills": []}}}, {}, "methods.a.fills: "),
+        ({"methods": {"a": {"attributes": ["depth"]}}}, {}, "methods.a.attributes.0: "),
+        ({"methods": {"a": {"voting": ["depth"]}}}, {}, "methods.a.voting.0: "),
+        (
+            {"losses": [0.3], "methods": {"a": {"attributes": ["severity"]}}},
+            {},
+            "methods.a.attributes: severity has only one class",
+        ),
+        ({"search_grid": {"population": []}}, {}, "search_grid.population: "),
+        ({"search_grid": {"mutation_rate": [2]}}, {}, "search_grid: mutation_rate: "),
     ],
 )
 def test_a_mistake_is_named(tmp_path, study, tank, message):
