@@ -26,7 +26,7 @@ class Cyclic:
         harmonics, around = Harmonics(model, max_hertz), model.wall.around
         self.harmonic_of = wave_harmonics(around)
         self._waves = waves(around, 2 * np.pi * np.arange(around) / around)
-        self._odd = ODD[model.wall.directions]
+        self.odd = ODD[model.wall.directions]
         blocks: dict[Term, list[sparse.coo_array]] = {term: [] for term in get_args(Term)}
         found = []
         for harmonic in range(harmonics.count):
@@ -59,7 +59,7 @@ class Cyclic:
 
     def waves(self, meridians: np.ndarray, dofs: Dofs) -> np.ndarray:
         """The value of each wave: [dof, meridian, wave]."""
-        return self._waves[:, meridians][self._odd[list(dofs)]]
+        return self._waves[:, meridians][self.odd[list(dofs)]]
 
     def _between(self, term: Term, rows: Dofs, columns: Dofs) -> np.ndarray:
         """F·term·F between two meridians: [the row's meridian less the column's, row, column]."""
@@ -68,9 +68,9 @@ class Cyclic:
             blocks = blocks[:, list(rows)]
         else:
             blocks = self._influence(rows).mT @ self.apply(term, blocks)
-        at_origin = self._waves[self._odd[list(columns)], 0].T
+        at_origin = self._waves[self.odd[list(columns)], 0].T
         amplitudes = (blocks[self.harmonic_of] * at_origin[:, None]).swapaxes(0, 1)
-        parities = zip(self._odd[list(rows)], amplitudes, strict=True)
+        parities = zip(self.odd[list(rows)], amplitudes, strict=True)
         return np.stack([self._waves[odd] @ each for odd, each in parities], axis=1)
 
     def _solve_unit_loads(self, dofs: Dofs) -> np.ndarray:

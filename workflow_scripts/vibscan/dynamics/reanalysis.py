@@ -24,29 +24,32 @@ MAX_IMAGES = 128
 
 
 class Reanalysis(Simulator):
-    """Solves one state of each symmetry class, and reads its twins at the sensors' images."""
+    """Solves one state of each symmetry class, and reads its twins at the sensors' images.
 
-    def __init__(self, model: TankModel, max_hertz: float) -> None:
+    `solved(damage, parameters)` gives that very state at all the `images[map, sensor]`.
+    """
+
+    def __init__(self, model: TankModel, max_hertz: float, max_images: int = MAX_IMAGES) -> None:
         self._model, self._max_hertz, self._top = model, max_hertz, (2 * np.pi * max_hertz) ** 2
-        self._cyclic = Cyclic(model, max_hertz)
-        self._in_band = (self._cyclic.squares[self._cyclic.harmonic_of] < self._top).sum()
+        self.cyclic = Cyclic(model, max_hertz)
+        self._in_band = (self.cyclic.squares[self.cyclic.harmonic_of] < self._top).sum()
         if self._in_band > MAX_MODES:
             raise InputError(
                 f"hertz: the tank has {self._in_band} modes up to {max_hertz:g} Hz, and the "
                 f"reanalysis takes {MAX_MODES}; lower the band's top, or use the direct solver"
             )
-        self._angles, self._weights, self._images = _sensor_images(model)
+        self._angles, self._weights, self.images = _sensor_images(model, max_images)
         self._basis = cache(self._build_basis)
-        self._patch = lru_cache(1)(lambda damage: Patch(self._cyclic, model.wall, damage))
-        self._solved = lru_cache(1024)(self._solve)
+        self._patch = lru_cache(1)(lambda damage: Patch(self.cyclic, model.wall, damage))
+        self.solved = lru_cache(8)(self._solve)
 
     def modes(self, damage: Damage = INTACT, parameters: Parameters = NOMINAL) -> Modes:
         tank = self._model.tank
-        solved, image = tank.damage_grid.canonical(damage) if len(self._images) > 1 else (damage, 0)
-        refined = self._solved(solved, parameters)
+        solved, image = tank.damage_grid.canonical(damage) if len(self.images) > 1 else (damage, 0)
+        refined = self.solved(solved, parameters)
         if refined is None:
             return self._direct.modes(damage, parameters)
-        shapes = refined.shapes[:, self._images[image]]
+        shapes = refined.shapes[:, self.images[image]]
         return tank_modes(tank, refined.squares, shapes, refined.harmonics, self._max_hertz)
 
     @cached_property
@@ -56,7 +59,7 @@ class Reanalysis(Simulator):
         return Direct(self._model, self._max_hertz)
 
     def _build_basis(self, count: int) -> tuple[Basis, np.ndarray]:
-        basis = Basis(self._cyclic, count, np.unique(self._weights, axis=0))
+        basis = Basis(self.cyclic, count, np.unique(self._weights, axis=0))
         return basis, basis.at(self._angles, self._weights)
 
     def _solve(self, damage: Damage, parameters: Parameters) -> Refined | None:
@@ -70,7 +73,7 @@ class Reanalysis(Simulator):
         return None
 
 
-def _sensor_images(model: TankModel) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _sensor_images(model: TankModel, most: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The angles and weights of the places to which the grid's symmetries take the sensors.
 
     Also which of them each is: [map, sensor].
@@ -81,7 +84,7 @@ def _sensor_images(model: TankModel) -> tuple[np.ndarray, np.ndarray, np.ndarray
     for images in (np.vstack([turns + own, turns - own]), own[None]):
         keys = images.round(12) % 1 + 2 * height
         _, first, index = np.unique(keys.round(10), return_index=True, return_inverse=True)
-        if len(first) <= MAX_IMAGES:
+        if len(first) <= most:
             break
     weights = model.sensor_weights[first % len(own)]
     return 2 * np.pi * images.ravel()[first], weights, index.reshape(images.shape)

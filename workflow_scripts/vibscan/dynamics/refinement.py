@@ -29,6 +29,7 @@ class Refined(NamedTuple):
     squares: np.ndarray  # [mode], ω²
     shapes: np.ndarray  # [mode, point]
     harmonics: np.ndarray  # [mode in the band]
+    overlaps: np.ndarray  # [intact mode, mode], Φᵀ·M·x for the intact modes that start the rounds
 
 
 def refine(
@@ -69,7 +70,10 @@ def refine(
         raise OutOfReachError
     shares = np.square(loads[:, : np.searchsorted(squares, top)]) * basis.squares[:, None]
     harmonics = [np.bincount(basis.harmonics, share).argmax() for share in shares.T]
-    return Refined(squares, shapes / np.sqrt(parameters.young), np.array(harmonics, int))
+    low = basis.squares < START * top
+    overlaps = np.sqrt(basis.squares[low, None]) * space.inertia.on_basis[low] @ vectors
+    shapes /= np.sqrt(parameters.young)
+    return Refined(squares, shapes, np.array(harmonics, int), overlaps.astype(np.float32))
 
 
 def _targets(

@@ -31,3 +31,9 @@ class Frf:
     @property
     def unit(self) -> str:
         return UNITS[self.quantity]
+
+    def as_receptance(self) -> "Frf":
+        """The same responses as displacements, without any line at 0 Hz."""
+        kept = self.hertz != 0
+        hertz, order = self.hertz[kept], list(UNITS).index(self.quantity)
+        return Frf(hertz, self.values[kept] / (2j * np.pi * hertz[:, None]) ** order, self.channels)

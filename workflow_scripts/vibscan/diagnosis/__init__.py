@@ -1,0 +1,1 @@
+"""From a measured record to a verdict, by fitting the physics to it."""

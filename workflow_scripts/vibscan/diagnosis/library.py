@@ -1,0 +1,131 @@
+"""Any damaged state as a small matrix, interpolated in a table of simulated ones.
+
+A state is an array [mode + sensor, mode] in the coordinates of the intact modes: a flexibility in
+1/Hz² for unit mass, over the shapes at the sensors. Patches add up, but for an interaction between two
+patches of one level.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations, product
+
+import numpy as np
+from scipy.interpolate import CubicSpline
+
+from vibscan.diagnosis.intact import IntactModes
+from vibscan.structures.damage_grid import DamageGrid
+from vibscan.values.damage import Damage
+
+SINGLE_LOSSES = (0.15, 0.3, 0.45, 0.6, 0.72, 0.82)
+PAIR_LOSSES = (0.3, 0.6)
+_SINGLE, _PAIR = (
+    CubicSpline((0, *nodes), np.eye(len(nodes) + 1)[:, 1:])
+    for nodes in (SINGLE_LOSSES, PAIR_LOSSES)
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Library:
+    """Its tables hold changes of state, at every image of the sensors.
+
+    They are for a patch in sector 1, and for that with another 1, 2, … sectors further on.
+    """
+
+    grid: DamageGrid
+    fill: float
+    max_hertz: float
+    intact: IntactModes
+    maps: np.ndarray  # [map, mode, mode], as `symmetry_maps` gives them
+    images: np.ndarray  # [map, sensor]
+    singles: np.ndarray  # [level, loss, mode + image, mode]
+    pairs: np.ndarray  # [level, offset, loss, loss, mode + image, mode]
+    _views: dict[tuple[int, ...], np.ndarray] = field(default_factory=dict, init=False)
+
+    def state(self, groups: Sequence[int], losses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The state, and its slope by each loss."""
+        state = np.vstack([np.diag(1 / self.intact.squares), self.intact.shapes])
+        slopes = np.zeros((len(groups), *state.shape))
+        weights, rates = _SINGLE(losses), _SINGLE(losses, 1)
+        for index, group in enumerate(groups):
+            state += np.tensordot(weights[index], self._single(group), 1)
+            slopes[index] = np.tensordot(rates[index], self._single(group), 1)
+        weights, rates = _PAIR(losses), _PAIR(losses, 1)
+        for i, j in combinations(range(len(groups)), 2):
+            if groups[i] // self.grid.sectors == groups[j] // self.grid.sectors:
+                table = self._pair(groups[i], groups[j])
+                state += np.tensordot(np.outer(weights[i], weights[j]), table)
+                slopes[i] += np.tensordot(np.outer(rates[i], weights[j]), table)
+                slopes[j] += np.tensordot(np.outer(weights[i], rates[j]), table)
+        return state, slopes
+
+    @cached_property
+    def classes(self) -> list[tuple[np.ndarray, list[int], list[Damage]]]:
+        """Each tabulated state at all the images; and the maps that make distinct twins of it."""
+        symmetries, sectors = self.grid.symmetries(), self.grid.sectors
+        count = len(self.intact.squares)
+        intact = np.zeros(self.singles.shape[2:])
+        intact[:count] = np.diag(1 / self.intact.squares)
+        for images, turn in zip(self.images, self.maps, strict=True):
+            intact[count + images] = self.intact.shapes @ turn.T
+        classes = []
+        for level, singles in enumerate(self.singles):
+            found = [({0: loss}, table) for loss, table in zip(SINGLE_LOSSES, singles, strict=True)]
+            for offset, i, j in pair_nodes(sectors):
+                first, second = (SINGLE_LOSSES.index(PAIR_LOSSES[k]) for k in (i, j))
+                moved = self.turned(singles[second], offset)
+                losses = {0: PAIR_LOSSES[i], offset: PAIR_LOSSES[j]}
+                found.append((losses, singles[first] + moved + self.pairs[level, offset - 1, i, j]))
+            for losses, change in found:
+                twins = {
+                    Damage.of(
+                        {level * sectors + np.argmax(image == s): x for s, x in losses.items()}
+                    ): k
+                    for k, image in enumerate(symmetries)
+                }
+                classes.append(
+                    ((intact + change).astype(np.float32), list(twins.values()), list(twins))
+                )
+        return classes
+
+    def viewed(self, table: np.ndarray, index: int) -> np.ndarray:
+        """At the sensors, the state that this map takes to the tabulated one."""
+        turn = self.maps[index]
+        flexibility, shapes = np.split(table, [len(turn)], axis=-2)
+        return np.concatenate([turn.T @ flexibility, shapes[..., self.images[index], :]], -2) @ turn
+
+    def turned(self, table: np.ndarray, sectors: int, *, mirror: bool = False) -> np.ndarray:
+        """At all the images, the state whose sector s has moved to `sectors` ± s."""
+        count, symmetries = self.grid.sectors, self.grid.symmetries()
+        index = count + (sectors + 1) % count if mirror else -sectors % count
+        turn, order = self.maps[index], np.empty(self.images.max() + 1, int)
+        for other, images in enumerate(self.images):
+            # With one or two sectors, only its kind tells a mirror from a rotation.
+            same = (symmetries == symmetries[index][symmetries[other]]).all(axis=1)
+            kind = (np.arange(2 * count) >= count) == (mirror != (other >= count))
+            order[images] = self.images[np.argmax(same & kind)]
+        flexibility, shapes = np.split(table, [len(turn)], axis=-2)
+        return np.concatenate([turn.T @ flexibility, shapes[..., order, :]], -2) @ turn
+
+    def _single(self, group: int) -> np.ndarray:
+        level, sector = divmod(group, self.grid.sectors)
+        if (group,) not in self._views:
+            self._views[group,] = self.viewed(self.singles[level], -sector % self.grid.sectors)
+        return self._views[group,]
+
+    def _pair(self, first: int, second: int) -> np.ndarray:
+        count = self.grid.sectors
+        (level, sector), offset = divmod(first, count), (second - first) % count
+        if 2 * offset > count:
+            return self._pair(second, first).swapaxes(0, 1)
+        if (first, second) not in self._views:
+            self._views[first, second] = self.viewed(self.pairs[level, offset - 1], -sector % count)
+        return self._views[first, second]
+
+
+def pair_nodes(sectors: int) -> list[tuple[int, int, int]]:
+    """The offset and the two losses' places of each pair that is no mirror image of another."""
+    nodes = range(len(PAIR_LOSSES))
+    return [
+        each for each in product(range(1, sectors // 2 + 1), nodes, nodes) if each[1] <= each[2]
+    ]

@@ -1,0 +1,145 @@
+"""A measured record, and views of it at several resolutions."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy import linalg, ndimage
+
+from vibscan.structures.tank import Tank
+from vibscan.values.errors import InputError
+from vibscan.values.frf import Frf
+
+MODEL_ERROR = 0.03  # of the response's level: where the noise is weaker, this sets the weights
+LEAST_LINES, MAX_LINES = 40, 1500
+LINE_WIDTH = 0.0008  # in log frequency
+FEATURES = 3  # the independent ways in which each mode of a model can be wrong
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """The record smoothed in log frequency, weighted, and rid of the modes far outside its band."""
+
+    smoothing: np.ndarray  # [row, line], with the rows' weights
+    background: np.ndarray  # [row, shape], orthonormal
+    weights: np.ndarray  # [channel]
+    data: np.ndarray  # [row, channel]
+    noise_energy: float
+
+    def of(self, values: np.ndarray) -> np.ndarray:
+        """The same view of any `values[line, column]`, but for the channels' weights."""
+        rows = self.smoothing @ np.ascontiguousarray(values, np.complex64).view(np.float32)
+        return (rows - self.background @ (self.background.T @ rows)).view(np.complex64)
+
+    def variance(self, misfit: float, modes: int) -> float:
+        """A model's error is no white noise: its energy counts as a few numbers for each mode."""
+        count = 2 * self.data.size
+        return misfit / count + max(misfit - 1.1 * self.noise_energy, 0) / min(
+            FEATURES * modes, count
+        )
+
+
+class Comparison(NamedTuple):
+    fitted: np.ndarray  # with the modes far outside the band
+    unexplained: float  # the share of the record's energy that is neither the model nor noise
+    spread: float  # its standard deviation
+
+
+class Record:
+    """Receptances `values[line, channel]`, each from a point to a point.
+
+    The points are the tank's references, and then its sensors.
+    """
+
+    def __init__(self, frf: Frf, tank: Tank) -> None:
+        _check(frf, tank)
+        self.frf, self.hertz, self.values, self._tank = frf, frf.hertz, frf.values, tank
+        self.squares = np.square(frf.hertz).astype(np.float32)
+        sensors, references = list(tank.sensors), tank.references
+        self.forces = np.hstack([tank.forces, np.eye(len(sensors))])  # [sensor, point]
+        self.inputs = np.array([references.index(each.reference) for each in frf.channels])
+        self.outputs = np.array(
+            [len(references) + sensors.index(each.response) for each in frf.channels]
+        )
+        self.noise = _noise_variance(frf.values)
+        ratio = np.square(frf.hertz / frf.hertz[-1])[:, None]
+        self._distant = np.hstack([ratio ** np.arange(2), 1 / (2.5 - ratio)])
+        self.view = cache(self._view)
+
+    def between(self, low: float, high: float) -> "Record":
+        """The lines in a band. Too many are averaged down, far within the finest view's width."""
+        kept = (self.hertz >= low) & (self.hertz <= high)
+        hertz, values = self.hertz[kept], self.values[kept]
+        if len(hertz) > MAX_LINES:
+            bins = np.floor(np.log(hertz / hertz[0]) / LINE_WIDTH)
+            _, starts, counts = np.unique(bins, return_index=True, return_counts=True)
+            hertz = np.add.reduceat(hertz, starts) / counts
+            values = np.add.reduceat(values, starts) / counts[:, None]
+        return Record(replace(self.frf, hertz=hertz, values=values), self._tank)
+
+    def compare(self, values: np.ndarray) -> Comparison:
+        """The record against a model's `values[line, channel]`, line by line."""
+        power = np.square(np.abs(self.values)).mean(axis=1, keepdims=True)
+        level = ndimage.uniform_filter1d(power, len(power) // 4, axis=0).clip(0)
+        weights = (self.noise.mean(axis=1, keepdims=True) + MODEL_ERROR**2 * level) ** -0.5
+        distant = np.linalg.lstsq(weights * self._distant, weights * (self.values - values).real)[0]
+        fitted = values + self._distant @ distant
+        residual = weights * (self.values - fitted)
+        # Noise is independent from line to line, and a model's error is not. Only on a coarse
+        # grid does it show as more energy than the noise has, and in no other way.
+        products = (residual[1:] * residual[:-1].conj()).real
+        surplus = np.square(np.abs(residual)).sum() - 1.5 * (np.square(weights) * self.noise).sum()
+        energy = np.square(np.abs(weights * self.values)).sum()
+        spread = np.sqrt(np.square(products).sum() / 2)
+        return Comparison(fitted, max(products.sum(), surplus, 0) / energy, spread / energy)
+
+    def _view(self, width: float) -> View:
+        logs = np.log(self.hertz)
+        centres = logs[np.unique(np.floor((logs - logs[0]) / (1.7 * width)), return_index=True)[1]]
+        kernel = np.exp(-0.5 * np.square((logs - centres[:, None]) / width))
+        kernel[kernel < 1e-4] = 0
+        # A row near an end of the band, which has only half a kernel, weighs less.
+        fullness = np.minimum(kernel @ np.gradient(logs) / (width * np.sqrt(2 * np.pi)), 1)
+        kernel /= kernel.sum(axis=1, keepdims=True)
+        noise = np.square(kernel) @ self.noise
+        power = np.square(np.abs(kernel @ self.values))
+        level = ndimage.gaussian_filter1d(power.mean(axis=1), 0.1 / np.diff(centres).mean())
+        level = level[:, None] * np.maximum(power.mean(axis=0) / power.mean(), 0.2)
+        doubt = noise + MODEL_ERROR**2 * level
+        by_row = doubt.mean(axis=1)
+        rows, weights = np.sqrt(fullness / by_row), (doubt / by_row[:, None]).mean(axis=0) ** -0.5
+        background = linalg.orth(rows[:, None] * (kernel @ self._distant)).astype(np.float32)
+        energy = np.square(rows) @ noise @ np.square(weights)
+        smoothing = (rows[:, None] * kernel).astype(np.float32)
+        bare = View(smoothing, background, weights, np.zeros(0), energy)
+        return View(smoothing, background, weights, bare.of(self.values) * weights, energy)
+
+
+def _check(frf: Frf, tank: Tank) -> None:
+    if unknown := [str(each) for each in frf.channels if each not in tank.channels]:
+        raise InputError(
+            f"channels: {unknown[0]} is not the tank's; use {', '.join(map(str, tank.channels))}"
+        )
+    if len(frf.hertz) < LEAST_LINES:
+        raise InputError(
+            f"band: only {len(frf.hertz)} lines lie among the tank's modes; give {LEAST_LINES} or more"
+        )
+    if not (np.isfinite(frf.values).all() and np.isfinite(frf.hertz).all()):
+        raise InputError("the record holds NaN or infinity; leave those lines or channels out")
+    if not (np.diff(frf.hertz, prepend=0) > 0).all():
+        raise InputError("the record's frequencies must be positive and ascend")
+    if dead := [
+        str(each)
+        for each, live in zip(frf.channels, frf.values.any(axis=0), strict=True)
+        if not live
+    ]:
+        raise InputError(f"channels: {dead[0]} is zero at every line; leave it out")
+
+
+def _noise_variance(values: np.ndarray) -> np.ndarray:
+    """[line, channel], from the running median of third differences, which few resonances reach."""
+    rough = np.square(np.abs(np.diff(values, 3, axis=0))) / (20 * np.log(2))
+    size = min(151, len(rough))
+    medians = np.transpose([ndimage.median_filter(each, size, mode="reflect") for each in rough.T])
+    return np.pad(ndimage.uniform_filter1d(medians, size, axis=0).clip(0), ((1, 2), (0, 0)), "edge")

@@ -1,0 +1,108 @@
+"""The search of many states at once, to propose a few."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg
+
+from vibscan.diagnosis.hypotheses import Hypothesis, Problem
+from vibscan.diagnosis.library import Library
+from vibscan.diagnosis.prediction import UNIT, loss_factors, modes_of, resonances
+from vibscan.values.damage import Damage
+
+
+@dataclass(frozen=True, eq=False)
+class Catalogue:
+    """The modes of many states under one set of corrections. Twins share their frequencies."""
+
+    corrections: np.ndarray
+    damages: list[Damage]
+    squares: list[np.ndarray]  # for each class, [mode]
+    shapes: list[np.ndarray]  # for each class, [mode, twin, sensor]
+
+
+def tabulated(library: Library, corrections: np.ndarray) -> Catalogue:
+    """Every state of the library's tables."""
+    catalogue = Catalogue(corrections, [], [], [])
+    for state, maps, damages in library.classes:
+        modal = modes_of(state, corrections.astype(np.float32))
+        catalogue.damages.extend(damages)
+        catalogue.squares.append(modal.squares)
+        catalogue.shapes.append(modal.shapes[:, library.images[maps]])
+    return catalogue
+
+
+def listed(problem: Problem, damages: Iterable[Damage], corrections: np.ndarray) -> Catalogue:
+    catalogue = Catalogue(corrections, list(damages), [], [])
+    for guess in (Hypothesis.of(damage, np.zeros(0)) for damage in catalogue.damages):
+        modal = modes_of(
+            problem.states(guess.groups, guess.losses)[0].astype(np.float32),
+            corrections.astype(np.float32),
+        )
+        catalogue.squares.append(modal.squares)
+        catalogue.shapes.append(modal.shapes[:, None])
+    return catalogue
+
+
+def scan(
+    problem: Problem,
+    catalogue: Catalogue,
+    around: Hypothesis,
+    width: float,
+    count: int,
+    shifts: Sequence[float] = (0,),
+) -> list[Hypothesis]:
+    """The states that fit best, once the nuisances near `around` have explained what they can.
+
+    Each is tried with all its log f² moved by each of the `shifts`.
+    """
+    record, view = problem.record, problem.record.view(width)
+    around = problem.widened(Hypothesis.of(around.damage, around.nuisances), max(width, 1))
+    corrections, modes = problem.prior.corrections(around.nuisances), len(catalogue.squares[0])
+    prediction = problem.predict(around, width)
+    functions, coefficients = prediction.slopes()
+    slopes = np.tensordot(functions, coefficients[:, :, len(around.groups) :], 1)
+    slopes = slopes.reshape(-1, len(around.nuisances))
+    precision = slopes.T @ slopes + prediction.variance * np.eye(len(around.nuisances))
+    explained = linalg.solve_triangular(linalg.cholesky(precision), slopes.T, trans="T").astype(
+        np.float32
+    )
+
+    # The view of one resonance changes smoothly with its frequency, so a table serves all.
+    step = width / 4
+    lowest = np.log(record.squares[0]) - 2
+    grid = np.exp(np.arange(lowest, np.log(record.squares[-1]) + 1.5, step))
+    poles = grid * (
+        1
+        + 1j
+        * np.maximum(loss_factors(grid, corrections, record.squares[[0, -1]].prod() ** 0.5), step)
+    )
+    table = view.of(resonances(poles, record))
+    table = np.vstack([table.real, table.imag]).T.copy()
+    data = np.vstack([view.data.real, view.data.imag]).astype(np.float32)
+    change = corrections - catalogue.corrections
+    to_points = record.forces * np.exp(
+        corrections[2 * modes : -3] + change[modes : 2 * modes].mean()
+    )
+    offsets = (change[:modes].mean() + np.array(shifts)[:, None] - lowest) / step
+    misfits = []
+    for squares, shapes in zip(catalogue.squares, catalogue.shapes, strict=True):
+        points = shapes @ to_points
+        residues = UNIT * view.weights * points[..., record.inputs] * points[..., record.outputs]
+        rows = np.rint(np.log(squares) / step + offsets).astype(int).clip(0, len(grid) - 1)
+        residuals = data - table[rows].mT[:, None] @ residues.astype(np.float32).swapaxes(0, 1)
+        residuals = residuals.reshape(*residuals.shape[:2], -1)
+        misfits.append(
+            np.square(residuals).sum(axis=-1) - np.square(residuals @ explained.T).sum(axis=-1)
+        )
+    misfit = np.hstack(misfits)
+
+    uniform = problem.uniform_shift()[: len(around.nuisances)]
+    best: dict[tuple[int, ...], Hypothesis] = {}
+    for index in np.argsort(misfit.min(axis=0), kind="stable"):
+        damage, shift = catalogue.damages[index], shifts[misfit[:, index].argmin()]
+        best.setdefault(damage.groups, Hypothesis.of(damage, around.nuisances + shift * uniform))
+        if len(best) == count:
+            break
+    return list(best.values())

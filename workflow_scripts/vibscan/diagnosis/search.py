@@ -1,0 +1,113 @@
+"""From a record to the hypotheses that explain it best: scans propose, and fits decide."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from vibscan.diagnosis.hypotheses import FINEST, Hypothesis, Problem
+from vibscan.diagnosis.library import PAIR_LOSSES, Library
+from vibscan.diagnosis.scan import Catalogue, listed, scan, tabulated
+from vibscan.values.damage import INTACT, Damage
+
+# Widths of smoothing. A fit at one is a safe start at the next.
+BROADEST, BROAD, MIDDLE, NARROW, FINE = 0.06, 0.03, 0.016, 0.008, 0.004
+LEAST_LOSS = 0.03
+LEAST_RATIO = 0.15  # of a patch's loss to the worst one's: less could be the model's error
+
+
+def fit_material(problem: Problem, starts: Sequence[float] = (0,)) -> Hypothesis:
+    """The intact model, roughly fitted from some uniform shifts of log f²."""
+    guesses = [Hypothesis.of(INTACT, start * problem.uniform_shift()) for start in starts]
+    return problem.winnow([problem.refine(each, BROADEST, 5) for each in guesses], BROAD, 5, 1, 0)[
+        0
+    ]
+
+
+def search_uncalibrated(problem: Problem, library: Library, start: Hypothesis) -> list[Hypothesis]:
+    """Scan, fit, and scan again under the corrections that the best fit found."""
+    catalogue = tabulated(library, problem.prior.corrections(start.nuisances))
+    guesses = scan(problem, catalogue, start, BROAD, 12, (-0.03, 0, 0.03, 0.06))
+    guesses = problem.winnow(guesses, MIDDLE, 3, 4, 200)
+    for _ in range(3):
+        leader = problem.refine(guesses[0], NARROW, 3)
+        catalogue = tabulated(library, problem.prior.corrections(leader.nuisances))
+        fresh = _unseen(scan(problem, catalogue, leader, MIDDLE, 8, (-0.015, 0, 0.015)), guesses)
+        fresh = problem.winnow([leader, *guesses[1:], *fresh], MIDDLE, 2, 6, 200)
+        guesses = problem.winnow(fresh, NARROW, 3, 5, 150)
+        if guesses[0].groups == leader.groups:
+            break
+    return guesses
+
+
+def search_calibrated(
+    problem: Problem, catalogue: Catalogue, start: Hypothesis
+) -> list[Hypothesis]:
+    """The same where the corrections are known, but for a drift."""
+    guesses = scan(problem, catalogue, start, MIDDLE, 10, (-0.015, 0, 0.015, 0.03))
+    guesses = problem.winnow(problem.winnow(guesses, MIDDLE, 2, 5, 300), NARROW, 3, 4, 150)
+    fresh = _unseen(scan(problem, catalogue, guesses[0], NARROW, 5), guesses)
+    return _merged(problem, guesses, fresh)
+
+
+def look_further(problem: Problem, guesses: list[Hypothesis], patches: int) -> list[Hypothesis]:
+    """Keep the leader's worst patch, and scan every other for a second."""
+    leader = guesses[0]
+    worst = leader.groups[leader.losses.argmax()], leader.losses.max()
+    others = [(group, x) for group in range(patches) for x in PAIR_LOSSES if group != worst[0]]
+    damages = (Damage.of(dict([worst, other])) for other in others)
+    catalogue = listed(problem, damages, problem.prior.corrections(leader.nuisances))
+    fresh = _unseen(scan(problem, catalogue, leader, MIDDLE, 5, (-0.01, 0, 0.01)), guesses)
+    return _merged(problem, guesses, problem.winnow(fresh, MIDDLE, 2, 3, 100) if fresh else [])
+
+
+def finish(problem: Problem, guesses: Sequence[Hypothesis]) -> list[Hypothesis]:
+    """Fit at full resolution, with each guess's doubtful patches also left out."""
+    guesses = [problem.refine(guess, FINE, 3) for guess in guesses]
+    believed: list[Hypothesis] = []
+    while guesses:
+        guess = guesses.pop(0)
+        if not guess.groups:
+            believed.append(guess)
+            continue
+        weakest = guess.losses.argmin()
+        loss, variance = guess.losses[weakest], guess.result.covariance()[weakest, weakest]
+        large = loss >= max(LEAST_LOSS, LEAST_RATIO * guess.losses.max())
+        if large:
+            believed.append(guess)
+        if not large or loss**2 < 10 * problem.patch_cost * variance:
+            groups = guess.groups[:weakest] + guess.groups[weakest + 1 :]
+            fewer = Hypothesis(groups, np.delete(guess.losses, weakest), guess.nuisances)
+            guesses += [
+                problem.refine(each, FINE, 3) for each in _unseen([fewer], believed + guesses)
+            ]
+    close = [guess for cost, guess in problem.ranked(believed)[:4] if cost <= 50]
+    return problem.winnow(close, FINEST, 3, 4, np.inf)
+
+
+def tightened(
+    loose: Problem, tight: Problem, guesses: list[Hypothesis]
+) -> tuple[Problem, list[Hypothesis]]:
+    """Decide a close race by the tighter prior, if the record shows that the model deserves it."""
+
+    def refitted(guess: Hypothesis) -> Hypothesis:
+        nuisances = tight.prior.nearest(loose.prior.corrections(guess.nuisances))
+        moved = Hypothesis(guess.groups, guess.losses, nuisances)
+        return tight.refine(moved, FINEST, 4)
+
+    if len(guesses) == 1:
+        return loose, guesses
+    before, after = guesses[0].result, refitted(guesses[0])
+    if after.result.cost(before.variance) > before.cost(before.variance):
+        return loose, guesses
+    return tight, [after, *map(refitted, guesses[1:])]
+
+
+def _unseen(fresh: Sequence[Hypothesis], known: Sequence[Hypothesis]) -> list[Hypothesis]:
+    return [guess for guess in fresh if all(guess.groups != each.groups for each in known)]
+
+
+def _merged(
+    problem: Problem, fitted: list[Hypothesis], fresh: list[Hypothesis]
+) -> list[Hypothesis]:
+    fits = problem.ranked(fitted + [problem.refine(guess, NARROW, 3) for guess in fresh])
+    return [guess for cost, guess in fits[:5] if cost <= 150]

@@ -1,0 +1,60 @@
+"""A library's store, and the cache of them."""
+
+import hashlib
+import os
+from contextlib import suppress
+from dataclasses import fields
+from pathlib import Path
+
+import platformdirs
+
+from vibscan.datasets.store import read_store, write_store
+from vibscan.diagnosis.intact import IntactModes
+from vibscan.diagnosis.library import Library
+from vibscan.diagnosis.tabulation import tabulate
+from vibscan.structures.damage_grid import DamageGrid
+from vibscan.structures.tank import Tank
+from vibscan.values.errors import InputError
+
+_TABLES = ("maps", "images", "singles", "pairs")
+_PACKAGE = Path(__file__).parents[1]
+_SOURCES = (
+    "fem/*",
+    "structures/*",
+    "dynamics/*",
+    "diagnosis/intact",
+    "diagnosis/library",
+    "diagnosis/tabulation",
+)
+
+
+def write_library(path: str | Path, library: Library) -> None:
+    arrays = vars(library.intact) | {name: getattr(library, name) for name in _TABLES}
+    attributes = {"grid": dict(library.grid), "fill": library.fill, "max_hertz": library.max_hertz}
+    write_store(path, "library", arrays, attributes)
+
+
+def read_library(path: str | Path) -> Library:
+    arrays, attributes = read_store(path, "library")
+    return Library(
+        DamageGrid(**attributes["grid"]),
+        attributes["fill"],
+        attributes["max_hertz"],
+        IntactModes(**{field.name: arrays[field.name] for field in fields(IntactModes)}),
+        *(arrays[name] for name in _TABLES),
+    )
+
+
+def cached_library(tank: Tank, fill: float, max_hertz: float, threads: int) -> Library:
+    """The library, under a name that changes with the tank, the band and the code that makes it."""
+    digest = hashlib.sha256(f"{tank.model_dump_json()} {fill!r} {max_hertz!r}".encode())
+    for file in sorted(file for pattern in _SOURCES for file in _PACKAGE.glob(f"{pattern}.py")):
+        digest.update(file.read_bytes())
+    folder = os.environ.get("VIBSCAN_CACHE") or platformdirs.user_cache_dir("vibscan")
+    path = Path(folder, f"{digest.hexdigest()[:24]}.zarr")
+    with suppress(InputError):  # absent or corrupt
+        return read_library(path)
+    library = tabulate(tank, fill, max_hertz, threads)
+    with suppress(OSError):  # a cache that cannot be written costs only time
+        write_library(path, library)
+    return library

@@ -1,0 +1,125 @@
+"""The simulation of a library."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+from scipy import linalg
+from tqdm import tqdm
+
+from vibscan.diagnosis.intact import IntactModes, Spectrum, intact_modes, symmetry_maps
+from vibscan.diagnosis.library import PAIR_LOSSES, SINGLE_LOSSES, Library, pair_nodes
+from vibscan.dynamics.cyclic import Cyclic
+from vibscan.dynamics.reanalysis import Reanalysis
+from vibscan.dynamics.refinement import START, Refined
+from vibscan.structures.meshing import mesh_of
+from vibscan.structures.tank import Tank
+from vibscan.structures.tank_model import build_model
+from vibscan.values.damage import INTACT, NOMINAL, Damage
+from vibscan.values.errors import InputError
+
+REACH = 1.4  # times the band's top: the intact modes that describe a state
+MAX_MODES = 80  # in the band
+FILL_STEP = 0.01
+MAX_PATCH_NODES = 130
+MAX_IMAGES = 1000
+MAX_PATCHES = 600
+
+
+def spectrum_of(tank: Tank, fill: float, max_hertz: float) -> Spectrum:
+    model = build_model(tank, fill)
+    return Spectrum(model, Cyclic(model, max_hertz))
+
+
+def survey(tank: Tank, fill: float, max_hertz: float) -> tuple[float, IntactModes]:
+    """The band's top, lowered if it holds too many modes, and the intact modes of its library."""
+    tank = _affordable(tank)
+    here = spectrum_of(tank, fill, max_hertz)
+    squares = np.sort(here.cyclic.squares[here.cyclic.harmonic_of], axis=None)[: MAX_MODES + 1]
+    if (top := float(f"{np.sqrt(squares[-1]) / (2 * np.pi):.3g}")) < max_hertz:
+        return top, _intact(tank, spectrum_of(tank, fill, top), fill, top)
+    if squares[0] > (2 * np.pi * max_hertz) ** 2:
+        raise InputError(
+            f"band: the record ends below the tank's first mode at this fill, "
+            f"{np.sqrt(squares[0]) / (2 * np.pi):.4g} Hz; check the fill and the band"
+        )
+    return max_hertz, _intact(tank, here, fill, max_hertz)
+
+
+def _intact(tank: Tank, here: Spectrum, fill: float, max_hertz: float) -> IntactModes:
+    low, high = max(fill - FILL_STEP, 0), min(fill + FILL_STEP, 1)
+    lower, upper = (spectrum_of(tank, each, max_hertz) for each in (low, high))
+    return intact_modes(here, REACH * max_hertz, lower, upper, high - low)
+
+
+def tabulate(tank: Tank, fill: float, max_hertz: float, threads: int = 1) -> Library:
+    """Solve each patch at several losses, and each pair of one level, but for their twins."""
+    grid = tank.damage_grid
+    if grid.levels * grid.sectors > MAX_PATCHES:
+        raise InputError(f"damage_grid: a diagnosis takes up to {MAX_PATCHES} patches; use fewer")
+    if 2 * grid.sectors * len(tank.sensors) > MAX_IMAGES:
+        raise InputError(f"sensors: a diagnosis takes {MAX_IMAGES // 2} sensors times sectors")
+    tank = _affordable(tank)
+    model = build_model(tank, fill)
+    solver = Reanalysis(model, max_hertz, MAX_IMAGES)
+    here, edge = Spectrum(model, solver.cyclic), REACH * max_hertz
+    intact = _intact(tank, here, fill, max_hertz)
+    wave, order = here.below(np.sqrt(START) * max_hertz)
+    kept = solver.cyclic.squares[solver.cyclic.harmonic_of[wave], order] < (2 * np.pi * edge) ** 2
+
+    def solve(losses: dict[int, float]) -> np.ndarray:
+        damage = Damage.of(losses)
+        refined = solver.solved(damage, NOMINAL)
+        if refined is None:
+            raise InputError(f"mesh: {grid.label(damage)} does not converge; use a finer mesh")
+        return _condense(refined, kept, max_hertz)
+
+    base, nodes = solve(dict(INTACT.losses)), len(PAIR_LOSSES)
+    singles = np.zeros((grid.levels, len(SINGLE_LOSSES), *base.shape))
+    pairs = np.zeros((grid.levels, grid.sectors // 2, nodes, nodes, *base.shape))
+    maps = symmetry_maps(here, edge)
+    library = Library(grid, fill, max_hertz, intact, maps, solver.images, singles, pairs)
+
+    def fill_in(level: int) -> None:
+        first = level * grid.sectors
+        singles[level] = [solve({first: loss}) - base for loss in SINGLE_LOSSES]
+        alone = singles[level, [SINGLE_LOSSES.index(loss) for loss in PAIR_LOSSES]]
+        for offset, i, j in pair_nodes(grid.sectors):
+            both = solve({first: PAIR_LOSSES[i], first + offset: PAIR_LOSSES[j]}) - base
+            between = both - alone[i] - library.turned(alone[j], offset)
+            pairs[level, offset - 1, j, i] = library.turned(between, offset, mirror=True)
+            pairs[level, offset - 1, i, j] = between
+
+    with ThreadPoolExecutor(threads) as pool:
+        done = pool.map(fill_in, range(grid.levels))
+        list(tqdm(done, "Simulating damage", grid.levels, False, unit="level", disable=None))
+    return replace(library, singles=singles.astype(np.float32), pairs=pairs.astype(np.float32))
+
+
+def _condense(refined: Refined, kept: np.ndarray, max_hertz: float) -> np.ndarray:
+    """A state with the damaged tank's low modes, which changes smoothly with the losses.
+
+    Each intact mode is expanded in the damaged ones and rid of the high ones among them. Löwdin's
+    rule then gives the orthonormal vectors that lie nearest to the results.
+    """
+    squares = refined.squares / (2 * np.pi) ** 2
+    overlaps = refined.overlaps[kept].T.astype(float)
+    height = np.minimum(squares / (1.12 * max_hertz) ** 2, 100)
+    low = linalg.qr(overlaps / (1 + height[:, None] ** 16), mode="economic")[0]
+    vectors = low @ linalg.polar(low.T @ overlaps)[0]
+    return np.vstack([vectors.T / squares, refined.shapes.T]) @ vectors
+
+
+def thinned(tank: Tank, share: float) -> Tank:
+    """The tank with the more accurate shell, and this share of its elements each way."""
+    mesh, grid = mesh_of(tank), tank.damage_grid
+    around = grid.sectors * round(max(share * mesh.around, min(mesh.around, 64)) / grid.sectors)
+    along = max(round(share * mesh.along), min(mesh.along, 16), grid.levels)
+    return tank.changed(mesh=dict(mesh, around=around, along=along), shell="dkq")
+
+
+def _affordable(tank: Tank) -> Tank:
+    """The tank on a mesh whose patches are quick to solve."""
+    mesh, grid = mesh_of(tank), tank.damage_grid
+    nodes = (mesh.around / grid.sectors + 1) * (mesh.along / grid.levels + 1)
+    return thinned(tank, float(np.clip(np.sqrt(MAX_PATCH_NODES / nodes), 0.5, 1)))

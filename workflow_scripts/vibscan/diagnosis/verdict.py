@@ -1,0 +1,124 @@
+"""The diagnosis of a record with a library."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from statistics import NormalDist
+from typing import Literal
+
+import numpy as np
+
+from vibscan.diagnosis import search
+from vibscan.diagnosis.calibration import MAX_STRAIN, MAX_UNEXPLAINED, Calibration, strain
+from vibscan.diagnosis.hypotheses import FINEST, LOOSE, TIGHT, Hypothesis, Problem
+from vibscan.diagnosis.library import Library
+from vibscan.diagnosis.prior import Prior, uncalibrated
+from vibscan.diagnosis.record import Comparison, Record
+from vibscan.diagnosis.scan import Catalogue, tabulated
+from vibscan.values.damage import Damage
+from vibscan.values.frf import Frf
+
+FALSE_ALARM = 0.001
+ALTERNATIVE_COST = 14  # a thousandth of the best one's likelihood
+# Shares of the record's energy, beyond what the baseline left unexplained.
+NEGLIGIBLE = 0.001
+MAX_LEFT = 0.03  # of the change from the intact tank
+
+
+@dataclass(frozen=True, eq=False)
+class Diagnosis:
+    """`damage` is the best fit's, also where the verdict is unknown and it is not to be trusted."""
+
+    verdict: Literal["healthy", "damaged", "unknown"]
+    reason: str
+    damage: Damage
+    alternatives: tuple[Damage, ...]
+    fill: float
+    measured: Frf
+    fitted: Frf
+
+
+def sigmas(false_alarm: float, patches: int) -> float:
+    """The standard deviations by which a loss must exceed zero, given a chance for every patch."""
+    return -NormalDist().inv_cdf(false_alarm / patches)
+
+
+@dataclass(frozen=True, eq=False)
+class Examiner:
+    """One tank at one fill. `points` counts its references and sensors."""
+
+    library: Library
+    points: int
+    fill_spread: float
+    calibration: Calibration | None = None
+    false_alarm: float = FALSE_ALARM
+
+    def diagnose(self, record: Record) -> Diagnosis:
+        library, patches = self.library, self.library.grid.levels * self.library.grid.sectors
+        least = sigmas(self.false_alarm, patches)
+        loose, tight = (
+            Problem(record, library.state, prior, looseness, least**2)
+            for looseness, prior in self._priors.items()
+        )
+        intact = search.fit_material(loose)
+        if self.calibration:
+            guesses = search.search_calibrated(loose, self._catalogue, intact)
+            guesses = search.look_further(loose, guesses, patches)
+        else:
+            guesses = search.search_uncalibrated(loose, library, intact)
+        fits = search.finish(loose, guesses)
+        if not self.calibration and self._left(_compare(loose, fits[0])) > 5 * NEGLIGIBLE:
+            fits = search.finish(loose, search.look_further(loose, guesses, patches))
+        comparison = _compare(loose, fits[0])
+        strained = strain(fits[0]) > MAX_STRAIN
+        problem, fits = search.tightened(loose, tight, fits)
+        (_, best), *others = problem.ranked(fits)
+
+        left, limit = self._left(comparison), NEGLIGIBLE + least * comparison.spread
+        if best.groups and left > limit:
+            unchanged = loose.anneal(intact, (search.MIDDLE, search.NARROW), 3)
+            limit += MAX_LEFT * self._left(_compare(loose, unchanged))
+        verdict: Literal["healthy", "damaged", "unknown"] = "unknown"
+        if left > MAX_UNEXPLAINED + limit or strained:
+            reason = "no state of this tank fits the record; check the tank, the fill and the units"
+        elif left > limit:
+            reason = f"the best state leaves {left:.1%} of the record unexplained; the damage may be of another kind"
+        elif best.groups:
+            verdict, reason = "damaged", f"{library.grid.label(_rounded(best))} fits the record"
+        else:
+            verdict, reason = "healthy", "the intact tank fits the record, and no loss does better"
+        return Diagnosis(
+            verdict,
+            reason,
+            _rounded(best),
+            tuple(
+                _rounded(each)
+                for cost, each in others
+                if cost < ALTERNATIVE_COST and each.groups and verdict == "damaged"
+            ),
+            float(np.clip(library.fill + problem.prior.corrections(best.nuisances)[-1], 0, 1)),
+            record.frf,
+            replace(record.frf, values=_compare(problem, best).fitted),
+        )
+
+    @cached_property
+    def _priors(self) -> dict[float, Prior]:
+        if self.calibration:
+            return dict.fromkeys((LOOSE, TIGHT), self.calibration.prior)
+        modes = self.library.intact
+        return {x: uncalibrated(modes, self.points, self.fill_spread, x) for x in (LOOSE, TIGHT)}
+
+    @cached_property
+    def _catalogue(self) -> Catalogue:
+        return tabulated(self.library, self._priors[LOOSE].mean)
+
+    def _left(self, comparison: Comparison) -> float:
+        known = 2 * self.calibration.unexplained if self.calibration else 0
+        return comparison.unexplained - known
+
+
+def _compare(problem: Problem, guess: Hypothesis) -> Comparison:
+    return problem.record.compare(problem.predict(guess, FINEST).values)
+
+
+def _rounded(guess: Hypothesis) -> Damage:
+    return Damage.of({group: round(loss, 3) for group, loss in guess.damage.losses})
