@@ -16,6 +16,15 @@ def require_writable(path: str | Path) -> None:
         pass
 
 
+def make_folder(path: str | Path) -> None:
+    """Make the folder if need be, or raise an InputError if no file could be written in it."""
+    try:
+        Path(path).mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path).close()
+    except OSError as error:
+        raise InputError(f"{path}: cannot write ({error.strerror}); give another folder") from None
+
+
 @contextmanager
 def whole_file(path: str | Path) -> Iterator[Path]:
     """A path to write to. Its file takes the place of `path` if the block ends without error."""
