@@ -44,6 +44,7 @@ rule train:
                 "voting": method_of(wildcards).voting,
                 "attributes": method_of(wildcards).attributes,
                 "trained_fills": method_of(wildcards).fills,
+                "losses": SETTINGS.losses,
             },
             seed=SETTINGS.seed,
         ),

@@ -24,7 +24,7 @@ class Model:
     """A classifier for each attribute of the damage.
 
     `lines` index the band, `hertz[fill]` are their frequencies, and `structure` is the JSON
-    description of what was simulated.
+    description of what was simulated. Severity n stands for the fraction `losses[n - 1]`.
     """
 
     classifiers: dict[str, Classifier]
@@ -32,6 +32,7 @@ class Model:
     hertz: dict[float, np.ndarray]
     channels: tuple[str, ...]
     structure: dict[str, Any]
+    losses: tuple[float, ...] = ()
 
 
 def classify(
@@ -47,7 +48,7 @@ def classify(
     The response is at the model's lines only: `hertz[line]`, or `hertz[record, line]` for records
     of several fills.
     """
-    _check_structure(model, structure)
+    check_structure(model, structure)
     if tuple(channels) != model.channels:
         raise InputError(
             f"channels: the model takes {', '.join(model.channels)}, in this order, "
@@ -65,7 +66,8 @@ def classify(
     return {name: predict(classifier, features) for name, classifier in model.classifiers.items()}
 
 
-def _check_structure(model: Model, structure: dict[str, Any]) -> None:
+def check_structure(model: Model, structure: dict[str, Any]) -> None:
+    """Raise an InputError unless the model was made for this description."""
     # Through JSON, so that a tuple equals the list that the folder gives back.
     known, given = json.loads(json.dumps([model.structure, structure]))
     if differing := [key for key in known | given if known.get(key) != given.get(key)]:
@@ -116,6 +118,7 @@ def write_model(path: Path, model: Model) -> None:
         "fills": [float(fill) for fill in model.hertz],
         "channels": list(model.channels),
         "structure": model.structure,
+        "losses": list(model.losses),
     }
     write_store(path, KIND, arrays, attributes)
 
@@ -140,5 +143,5 @@ def read_model(path: Path) -> Model:
         classes = np.array(entry["classes"])
         classifiers[entry["attribute"]] = Classifier(classes, networks, entry["by_channel"])
     hertz = dict(zip(attributes["fills"], arrays["hertz"], strict=True))
-    channels = tuple(attributes["channels"])
-    return Model(classifiers, arrays["lines"], hertz, channels, attributes["structure"])
+    channels, losses = tuple(attributes["channels"]), tuple(attributes.get("losses", ()))
+    return Model(classifiers, arrays["lines"], hertz, channels, attributes["structure"], losses)

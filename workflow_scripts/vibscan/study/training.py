@@ -19,10 +19,12 @@ def train_model(
     voting: Collection[str],
     attributes: Collection[str] | None = None,
     trained_fills: Collection[float] | None = None,
+    losses: Collection[float] = (),
 ) -> Model:
     """A classifier for each attribute; those named in `voting` are ensembles by channel.
 
-    The model takes the lines of all the records' fills, even if it is trained on fewer.
+    The model takes the lines of all the records' fills, even if it is trained on fewer. `losses`
+    are those of the catalogue, which the classes of severity stand for.
     """
     known = records.take(np.isin(records.fill, list(trained_fills))) if trained_fills else records
     features, scenarios = log_magnitude(known.response), known.scenarios
@@ -35,4 +37,5 @@ def train_model(
     }
     fills, rows = np.unique(records.fill, return_index=True)
     hertz = dict(zip(fills.tolist(), records.hertz[rows], strict=True))
-    return Model(classifiers, records.lines, hertz, records.channels, records.structure)
+    severities = tuple(sorted(losses))
+    return Model(classifiers, records.lines, hertz, records.channels, records.structure, severities)
