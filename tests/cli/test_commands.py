@@ -1,6 +1,5 @@
 import json
 import re
-import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -11,24 +10,10 @@ import pytest
 import yaml
 
 from vibscan import commands
-from vibscan.cli.main import main
 
 ROOT = Path(__file__).parents[2]
 TANK = yaml.safe_load((ROOT / "tests/workflow/tank.yaml").read_text())
 FRF = "frf tank.yaml --hertz 100 300 --lines 3 --out out.csv"
-
-
-@pytest.fixture
-def vibscan(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    Path("tank.yaml").write_text(yaml.safe_dump(TANK))
-
-    def run(line, status=0):
-        returned, printed = main(shlex.split(line)), capsys.readouterr()
-        assert returned == status, printed.err
-        return printed
-
-    return run
 
 
 def read_response():
@@ -105,7 +90,6 @@ def test_both_solvers_write_the_same_file_from_0_hz(vibscan):
         (f"{FRF} --hertz -1 100", "hertz: "),
         (f"{FRF} --hertz 1 inf", "hertz: "),
         (f"{FRF} --hertz 0 0 --lines 1", "hertz: "),
-        (f"{FRF} --hertz 1 50000", "hertz: .* use the direct solver"),
         (f"{FRF} --lines 1", "lines: .* 2 or more"),
         (f"{FRF} --lines 100001", "lines: give 1 to 100000"),
         (f"{FRF} --fill -0.1", "fill: "),
@@ -123,6 +107,11 @@ def test_a_mistake_is_one_line_and_loses_nothing(vibscan, line, message):
     assert sorted(map(str, Path().iterdir())) == ["out.csv", "tank.yaml"]
 
 
+def test_a_band_with_too_many_modes_is_left_to_the_direct_solver(vibscan):
+    Path("tank.yaml").write_text(yaml.safe_dump(TANK | {"mesh": {"around": 64, "along": 16}}))
+    assert "use the direct solver" in vibscan(f"{FRF} --hertz 1 100000", status=2).err
+
+
 def test_too_many_values_are_refused(vibscan):
     sensors = {f"S{n}": {"angle": n, "height": 0.5} for n in range(20)}
     Path("tank.yaml").write_text(yaml.safe_dump(TANK | {"sensors": sensors, "load_cases": None}))
@@ -134,11 +123,11 @@ def test_the_installed_program_gives_the_status():
     assert (run.returncode, run.stdout, run.stderr.count(b"\n")) == (2, b"", 1)
 
 
-@pytest.mark.parametrize("command", ["modes", "frf"])
+@pytest.mark.parametrize("command", ["modes", "frf", "diagnose"])
 def test_help_imports_no_numerical_code(command):
     code = "from vibscan.cli.main import main; main()"
     line = [sys.executable, "-X", "importtime", "-c", code, command, "--help"]
     run = subprocess.run(line, capture_output=True, text=True, check=True)
-    assert "--damage LABEL" in run.stdout
+    assert "--fill F" in run.stdout
     assert "argparse" in run.stderr
     assert "numpy" not in run.stderr and "pydantic" not in run.stderr

@@ -14,9 +14,13 @@ def number(text: str) -> float:
         ) from None
 
 
+def add_structure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("structure", type=Path, metavar="STRUCTURE", help="the tank's YAML file")
+
+
 def add_state(parser: argparse.ArgumentParser) -> None:
     """Declare the structure, its fill and its damage."""
-    parser.add_argument("structure", type=Path, metavar="STRUCTURE", help="the tank's YAML file")
+    add_structure(parser)
     parser.add_argument(
         "--fill",
         type=number,

@@ -11,10 +11,10 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from vibscan.cli import frf, modes
+from vibscan.cli import diagnose, frf, modes
 from vibscan.values.errors import InputError
 
-COMMANDS = {"modes": modes, "frf": frf}
+COMMANDS = {"modes": modes, "frf": frf, "diagnose": diagnose}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -39,4 +39,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     print(json.dumps(result.value) if arguments.json else result.text())
-    return 0
+    for message in result.errors:
+        print(f"Error: {message}", file=sys.stderr)
+    return 2 if result.errors else 0

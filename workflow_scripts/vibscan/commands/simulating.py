@@ -1,12 +1,11 @@
-"""Each command of `vibscan` as a function. A mistake in the arguments raises InputError."""
+"""The modes and the responses of a described tank."""
 
-from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import get_args
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
+from vibscan.commands.common import one_thread, require_fill
 from vibscan.dynamics.natural import NaturalMode, natural_modes
 from vibscan.dynamics.simulator import Solver
 from vibscan.dynamics.solvers import simulator
@@ -28,11 +27,11 @@ def modes(
     `fill` is the liquid's height over the wall's, and `damage` a label like ``L4T45(30)``. An
     intact tank's double mode is listed once; damage splits it, and both halves are listed.
     """
-    _require_fill(fill)
+    require_fill(fill)
     if not 1 <= count <= MAX_MODES:
         raise InputError(f"count: give 1 to {MAX_MODES} modes, not {count}")
     tank = read_tank(structure)
-    with _one_thread():
+    with one_thread():
         return natural_modes(tank, fill, tank.damage_grid.parse(damage), count)
 
 
@@ -49,7 +48,7 @@ def frf(
 
     `structure`, `fill` and `damage` are as in `modes`.
     """
-    _require_fill(fill)
+    require_fill(fill)
     axis = _even_lines(*hertz, lines)
     if solver not in get_args(Solver):
         raise InputError(f"solver: use {' or '.join(get_args(Solver))}, not '{solver}'")
@@ -59,18 +58,8 @@ def frf(
         raise InputError(
             f"lines: give at most {most} for the {len(tank.channels)} channels of {structure}"
         )
-    with _one_thread():
+    with one_thread():
         return simulator(tank, fill, axis[-1], solver).frf(axis, losses)
-
-
-def _one_thread() -> AbstractContextManager:
-    """The dense matrices are small, and more threads slow them. PARDISO keeps its own threads."""
-    return ThreadpoolController().select(internal_api="openblas").limit(limits=1)
-
-
-def _require_fill(fill: float) -> None:
-    if not 0 <= fill <= 1:
-        raise InputError(f"fill: give a fraction of the wall's height from 0 to 1, not {fill:g}")
 
 
 def _even_lines(low: float, high: float, lines: int) -> np.ndarray:

@@ -1,0 +1,7 @@
+"""Each command of `vibscan` as a function. A mistake in the arguments raises InputError."""
+
+from vibscan.commands.diagnosing import diagnose
+from vibscan.commands.finding import Finding, Patch
+from vibscan.commands.simulating import frf, modes
+
+__all__ = ["Finding", "Patch", "diagnose", "frf", "modes"]
