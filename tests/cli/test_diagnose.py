@@ -80,6 +80,13 @@ def test_a_record_that_the_fit_refuses_is_named(vibscan):
     assert "Error: thin.csv: no line lies in the band" in printed.err
 
 
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_values_beyond_single_precision_do_not_stop_the_next_file(vibscan):
+    write_frf("faint.csv", replace(record("intact"), values=1e-40 * record("intact").values))
+    findings = commands.diagnose(TANK, ["faint.csv", "thin.csv"], fill=0.5)
+    assert [each.verdict for each in findings] == ["unknown", "damaged"]
+
+
 def test_each_file_has_its_own_picture(vibscan):
     Path("later").mkdir()
     Path("bad.csv").rename("later/thin.csv")

@@ -80,6 +80,9 @@ def diagnose(
                 finding = judge(frf)
         except InputError as error:
             finding = Finding("unknown", str(error), refused=True)
+        except ValueError as error:  # from the linear algebra, on values far from any tank's
+            reason = f"{path}: the fit broke down ({error}); check the file's units and quantity"
+            finding = Finding("unknown", reason, refused=True)
         return replace(finding, reason="; ".join([finding.reason, *notes, *baseline_notes]))
 
     findings: list[Finding] = []
