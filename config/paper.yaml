@@ -31,5 +31,6 @@ methods:
   method1_transfer: {selection: cart, fills: [0.25, 0.75], attributes: [level]}
   method2_transfer: {selection: ranking, fills: [0.25, 0.75], attributes: [level]}
   method3_transfer: {selection: search, fills: [0.25, 0.75], attributes: [level]}
+robust: {records: 200, conditions: [disturbed]}
 published: true
 evaluation: {snr_db: [40, 30, 20, 10], repeats: 50}

@@ -1,8 +1,10 @@
 """The test on set 3, and its tables: the paper's step 9."""
 
 
-def each_evaluation(pattern):
-    return expand(pattern, method=SETTINGS.methods, condition=SETTINGS.evaluation.conditions)
+def each_evaluation(output):
+    pattern = getattr(rules.evaluate.output, output)
+    trained = expand(pattern, method=SETTINGS.methods, condition=SETTINGS.evaluation.conditions)
+    return trained + each_robust(getattr(rules.score_robust.output, output))
 
 
 rule evaluate:
@@ -32,8 +34,8 @@ rule evaluate:
 rule tabulate_scores:
     """Write the scores, once every spot check has passed."""
     input:
-        evaluations=each_evaluation(rules.evaluate.output.every),
-        single_patch=each_evaluation(rules.evaluate.output.single_patch),
+        evaluations=each_evaluation("every"),
+        single_patch=each_evaluation("single_patch"),
         spot_checks=each_fill(SPOT_CHECK),
     output:
         macro_f1=f"{TABLES}/macro_f1.csv",

@@ -47,6 +47,7 @@ def contents(wildcards):
         *rules.tabulate_paper.output,
         *rules.tabulate_scores.output,
         rules.choose_ranking.output.table,
+        *([f"{TABLES}/robust_sample.csv"] if SETTINGS.robust else []),
         *(rules.tabulate_search_grid.output if SETTINGS.search_grid else []),
         *COMPARISON.values(),
         *fresh_causes().values(),

@@ -6,6 +6,7 @@ from vibscan.learning.metrics import accuracy, balanced_accuracy, macro_f1
 from vibscan.reporting import tables
 from vibscan.reporting.evaluation import read_evaluation
 from vibscan.study.jobs import running
+from vibscan.study.methods import ROBUST
 
 with running(globals()["snakemake"]) as job:
     evaluations = [read_evaluation(path) for path in job.input.evaluations]
@@ -19,4 +20,6 @@ with running(globals()["snakemake"]) as job:
     table["macro_f1"] = tables.score_table(single, macro_f1)["macro_f1"]
     tables.write_table(job.output.single_patch, table)
     summary = tables.summary(tables.score_table(evaluations, macro_f1))
+    if sizes := {each.confusions[0].counts.sum() for each in evaluations if each.method == ROBUST}:
+        summary += f"\n{ROBUST} is scored on a stratified sample of {max(sizes)} records.\n"
     Path(job.output.summary).write_text(summary, encoding="utf-8")

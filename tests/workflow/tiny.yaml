@@ -13,4 +13,6 @@ methods:
   method2: {selection: ranking, voting: []}
   method3: {selection: search}
   "007": {fills: [1], attributes: [level]}
+robust: {records: 4, conditions: [nominal]}
+robustness: {fills: [0.7], healthy: 2, damaged: 1}
 evaluation: {snr_db: [20, -20], repeats: 3}

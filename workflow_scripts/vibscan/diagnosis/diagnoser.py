@@ -58,7 +58,7 @@ class Diagnoser:
             self._calibrated = replace(self._examiner(fill, top), calibration=calibration)
 
     def diagnose(self, frf: Frf) -> Diagnosis:
-        """The verdict on a record of any quantity, on any lines, with any of the tank's channels."""
+        """The verdict on a record of any quantity, lines, and subset of the tank's channels."""
         record, examiner = self._record(frf), self._calibrated
         if not examiner:
             fill = self._fill_of(record) if self._fill is None else self._fill
@@ -103,7 +103,7 @@ def _usable(record: Record, squares: np.ndarray, top: float) -> Record:
     first, (low, high) = np.sqrt(squares.min(initial=np.inf)), record.hertz[[0, -1]]
     if high < 0.9 * first or 1.05 * low > top:
         raise InputError(
-            f"band: the record spans {low:.5g} to {high:.5g} Hz, and holds none of the tank's lower "
-            "modes at this fill; check the fill, the band and the frequencies' unit"
+            f"band: the record spans {low:.5g} to {high:.5g} Hz, and holds none of the tank's "
+            "lower modes at this fill; check the fill, the band and the frequencies' unit"
         )
     return record.between(0.6 * first, top)

@@ -55,13 +55,13 @@ class FillTable:
                 fits.append(
                     (fill, problem, problem.refine(fit_material(problem, STARTS[:1]), MIDDLE, 4))
                 )
-        if not fits and given is None:
+        if not fits and given is not None:
+            return given
+        if not fits:
             raise InputError(
                 f"fill: at none has this tank its modes near the record's first, {first:.4g} Hz; "
                 "check the tank and the frequencies' unit, or give the fill"
             )
-        if not fits:
-            return given
         for width, keep in ((NARROW, 4), (FINE, 2)):
             variance = min(guess.result.variance for *_, guess in fits)
             fits.sort(key=lambda each: each[2].result.cost(variance))

@@ -37,10 +37,10 @@ class Fit:
         return self.gram / variance + np.diag(prior)
 
     def covariance(self) -> np.ndarray:
-        return linalg.inv(self.precision(self.variance))
+        return np.linalg.inv(self.precision(self.variance))
 
     def cost(self, variance: float) -> float:
-        """−2 log evidence, at these losses, by Laplace's rule: a looser model pays for its freedom."""
+        """−2 log evidence at these losses, by Laplace's rule: a model pays for its freedom."""
         count = len(self.losses)
         freedom = np.linalg.slogdet(self.precision(variance)[count:, count:])[1]
         return float(self.misfit / variance + self.nuisances @ self.nuisances + freedom)

@@ -13,11 +13,12 @@ from vibscan.diagnosis.record import Record
 from vibscan.values.damage import Damage
 
 LOSS_BOUNDS = (0.0, 0.85)
-FINEST = 0.0015  # the least width of smoothing, in log frequency
+FINEST = 0.0009  # the least width of smoothing, in log frequency
 SHARP = 0.007  # below this width, single modes show, and get nuisances of their own
 BROAD_NUISANCES = 16  # the weightiest, which alone are fitted above it
 # A model's errors that follow no trend, as multiples of those of a good model of a clean tank.
 TIGHT, LOOSE = 1, 5
+DAMPING_SPREAD = 0.06  # of a mode's log damping about the trend
 SHIFT_ERROR = 0.012  # of the shift that the damage gives a mode
 States = Callable[[Sequence[int], np.ndarray], tuple[np.ndarray, np.ndarray]]
 
@@ -28,7 +29,7 @@ class Hypothesis:
     losses: np.ndarray
     nuisances: np.ndarray  # the prior's; any that are missing at the end are zero
     own: np.ndarray = field(default_factory=partial(np.zeros, 0))  # the modes' own nuisances
-    spreads: np.ndarray = field(default_factory=partial(np.zeros, 0))
+    spreads: np.ndarray = field(default_factory=partial(np.zeros, (2, 0)))  # of those
     fit: Fit | None = None
 
     @staticmethod
@@ -80,7 +81,7 @@ class Problem:
         if width > SHARP:
             nuisances = np.pad(guess.nuisances, (0, every))[: min(every, BROAD_NUISANCES)]
             return Hypothesis(guess.groups, guess.losses, nuisances)
-        if len(guess.spreads):
+        if guess.spreads.size:
             return guess
         corrections = self.prior.corrections(guess.nuisances)
         modal = modes_of(self.states(guess.groups, guess.losses)[0], corrections)
@@ -90,13 +91,10 @@ class Problem:
         shifts = np.log(modal.squares * (1 / intact @ np.square(modal.vectors)))
         shifts = shifts[: max((modal.squares < 1.02 * self.record.squares[-1]).sum(), 1)]
         # A shift is a loss of stiffness less a loss of mass, and may be small where neither is.
-        spreads = (
-            self.looseness
-            * SHIFT_ERROR
-            * np.hypot(shifts, 0.3 * np.sqrt(np.mean(np.square(shifts))))
-        )
+        shifts = np.hypot(shifts, 0.3 * np.sqrt(np.mean(np.square(shifts))))
+        spreads = self.looseness * np.array([SHIFT_ERROR * shifts, DAMPING_SPREAD + 0 * shifts])
         nuisances = np.pad(guess.nuisances, (0, every - len(guess.nuisances)))
-        return replace(guess, nuisances=nuisances, own=np.zeros(2 * len(spreads)), spreads=spreads)
+        return replace(guess, nuisances=nuisances, own=np.zeros(spreads.size), spreads=spreads)
 
     def refine(self, guess: Hypothesis, width: float, steps: int) -> Hypothesis:
         guess = self.widened(guess, width)

@@ -28,7 +28,7 @@ class Spectrum:
     model: TankModel
     cyclic: Cyclic
 
-    def below(self, hertz: float) -> tuple[np.ndarray, np.ndarray]:
+    def below(self, hertz: float) -> tuple[np.ndarray, ...]:
         """The wave and the order of each mode."""
         return np.nonzero(self.cyclic.squares[self.cyclic.harmonic_of] < (2 * np.pi * hertz) ** 2)
 

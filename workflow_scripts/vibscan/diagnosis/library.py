@@ -1,8 +1,8 @@
 """Any damaged state as a small matrix, interpolated in a table of simulated ones.
 
 A state is an array [mode + sensor, mode] in the coordinates of the intact modes: a flexibility in
-1/Hz² for unit mass, over the shapes at the sensors. Patches add up, but for an interaction between two
-patches of one level.
+1/Hz² for unit mass, over the shapes at the sensors. Patches add up, but for an interaction between
+two patches of one level.
 """
 
 from collections.abc import Sequence
@@ -59,6 +59,18 @@ class Library:
                 slopes[j] += np.tensordot(np.outer(weights[i], rates[j]), table)
         return state, slopes
 
+    def lookalikes(self, group: int, loss: float, max_hertz: float) -> list[tuple[int, float]]:
+        """On each level, the patch in this one's sector with the loss that best mimics it."""
+        level, sector = divmod(group, self.grid.sectors)
+        low = np.flatnonzero(self.intact.squares < max_hertz**2)
+        hertz = np.sqrt(self.intact.squares[low])
+        effects = self.singles[:, :, low[:, None], low] * np.outer(hertz, hertz)
+        effects = effects.reshape(*effects.shape[:2], -1)
+        losses = np.linspace(0.05, SINGLE_LOSSES[-1], 40)
+        gaps = np.linalg.norm(_SINGLE(losses) @ effects - _SINGLE(loss) @ effects[level], axis=-1)
+        best = losses[gaps.argmin(axis=1)].tolist()
+        return [(row * self.grid.sectors + sector, x) for row, x in enumerate(best)]
+
     @cached_property
     def classes(self) -> list[tuple[np.ndarray, list[int], list[Damage]]]:
         """Each tabulated state at all the images; and the maps that make distinct twins of it."""
@@ -79,7 +91,7 @@ class Library:
             for losses, change in found:
                 twins = {
                     Damage.of(
-                        {level * sectors + np.argmax(image == s): x for s, x in losses.items()}
+                        {level * sectors + int(np.argmax(image == s)): x for s, x in losses.items()}
                     ): k
                     for k, image in enumerate(symmetries)
                 }
@@ -110,7 +122,9 @@ class Library:
     def _single(self, group: int) -> np.ndarray:
         level, sector = divmod(group, self.grid.sectors)
         if (group,) not in self._views:
-            self._views[group,] = self.viewed(self.singles[level], -sector % self.grid.sectors)
+            self._views[group,] = self.viewed(
+                self.singles[level].astype(float), -sector % self.grid.sectors
+            )
         return self._views[group,]
 
     def _pair(self, first: int, second: int) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""A state's response as a view shows it, and its slopes by first-order perturbation of the modes."""
+"""A state's response as a view shows it, and its slopes by perturbation of the modes."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,6 @@ from scipy import linalg
 
 from vibscan.diagnosis.record import Record, View
 
-DAMPING_SPREAD = 0.3  # of a mode's log damping about the trend
 CLOSE = 2e-4  # of f²: nearer modes are perturbed as one double mode
 UNIT = np.float32(1 / (2 * np.pi) ** 2)
 
@@ -46,7 +45,7 @@ def resonances(poles: np.ndarray, record: Record) -> np.ndarray:
 class Prediction:
     """The unknowns are the losses, the columns of `factor`, and then each mode's own two.
 
-    Those, if there are `spreads`, are a shift of so much of its f², and a change of its damping.
+    Those change its log f² and its log damping, by the `spreads[2, mode]` for each unit.
     """
 
     def __init__(
@@ -63,11 +62,9 @@ class Prediction:
         (self._state, self._slopes), self._factor, self._spreads = state, factor, spreads
         self.modal = modal = modes_of(self._state, corrections)
         count, self._centre = len(modal.squares), record.squares[[0, -1]].prod() ** 0.5
-        shifts, damping = np.pad(own.reshape(2, -1), ((0, 0), (0, count - len(spreads))))
-        shifts[: len(spreads)] *= spreads
-        lossy = loss_factors(modal.squares, corrections, self._centre) * np.exp(
-            DAMPING_SPREAD * damping
-        )
+        shifts, damping = changes = np.zeros((2, count))
+        changes[:, : spreads.shape[1]] = spreads * own.reshape(2, -1)
+        lossy = loss_factors(modal.squares, corrections, self._centre) * np.exp(damping)
         self._poles = modal.squares * np.exp(shifts) * (1 + 1j * lossy)
         self._to_points = record.forces * np.exp(corrections[2 * count : -3])
         self._points = modal.shapes @ self._to_points
@@ -124,14 +121,14 @@ class Prediction:
         by_loss[0] += ((self._slopes[:, count:] * amplitudes) @ vectors).mT @ self._to_points
         moved = np.concatenate([by_loss.transpose(0, 2, 3, 1), moved], axis=-1)
 
-        shared, own = moved.shape[-1], np.arange(len(self._spreads))
+        shared, own = moved.shape[-1], np.arange(self._spreads.shape[1])
         found = np.zeros((3, count, len(record.inputs), shared + 2 * len(own)))
         for one, other in ((record.inputs, record.outputs), (record.outputs, record.inputs)):
             found[:2, :, :, :shared] += moved[:, :, one] * (UNIT * points[:, other, None])
         lag = -self._residues * (self._poles.imag / self._poles.real)[:, None]
         trend = factor[-3] + np.log(squares[:, None] / self._centre) * factor[-2]
         found[2, :, :, len(self._slopes) : shared] = lag[:, :, None] * trend[:, None]
-        found[1, own, :, shared + own] = -self._residues[own] * self._spreads[:, None]
-        found[2, own, :, shared + len(own) + own] = DAMPING_SPREAD * lag[own]
+        found[1, own, :, shared + own] = -self._residues[own] * self._spreads[0, :, None]
+        found[2, own, :, shared + len(own) + own] = lag[own] * self._spreads[1, :, None]
         found *= self._view.weights[:, None]
         return found.reshape(3 * count, *found.shape[2:])

@@ -35,7 +35,7 @@ class Prior:
 
     def corrections(self, nuisances: np.ndarray) -> np.ndarray:
         """Any nuisances that are missing at the end are zero."""
-        return self.mean + self.factor[:, : len(nuisances)] @ nuisances
+        return np.clip(self.mean + self.factor[:, : len(nuisances)] @ nuisances, -9, 3)
 
     def nearest(self, corrections: np.ndarray) -> np.ndarray:
         """Likely nuisances that come close to these corrections."""
@@ -68,12 +68,14 @@ def uncalibrated(modes: IntactModes, points: int, fill_spread: float, looseness:
         0.08 + 0 * logs,
         0.05 * liquid,
         0.04 * waviness,
+        0.01 * np.square(waviness),
+        0.02 * waviness * liquid,
         0.02 * (logs - 1),
         0.01 * (orders > 0),
     ]
     # The two halves of a double mode move together.
-    own = np.unique([harmonics, orders], axis=1, return_inverse=True)[1]
-    own = np.eye(own.max() + 1)[own]
+    pair = np.unique([harmonics, orders], axis=1, return_inverse=True)[1]
+    own = np.eye(pair.max() + 1)[pair]
     near = np.exp(-np.square((harmonics - harmonics[:, None]) / 6)) * (orders == orders[:, None])
     sizes, smooth = linalg.eigh(near)
     smooth = smooth[:, sizes > 0.05] * np.sqrt(sizes[sizes > 0.05])
@@ -83,7 +85,7 @@ def uncalibrated(modes: IntactModes, points: int, fill_spread: float, looseness:
         _fill(modes, points, fill_spread),
         _columns(modes, points, squares=np.column_stack([*trends, looseness * uneven])),
         _columns(modes, points, amplitudes=np.column_stack([*heights, 0.004 * looseness * own])),
-        _columns(modes, points, gains=0.04 * np.eye(points)),
+        _columns(modes, points, gains=0.01 * looseness * np.eye(points)),
         _columns(modes, points, damping=np.diag([1.0, 0.5])),
     ]
     mean = _columns(modes, points, damping=np.array([[np.log(LOSS_FACTOR)], [0]]))[:, 0]

@@ -14,6 +14,7 @@ from vibscan.values.frf import Frf
 MODEL_ERROR = 0.03  # of the response's level: where the noise is weaker, this sets the weights
 LEAST_LINES, MAX_LINES = 40, 1500
 LINE_WIDTH = 0.0008  # in log frequency
+LEAST_VARIANCE = 1e-3  # in units of that error: no record is trusted further
 FEATURES = 3  # the independent ways in which each mode of a model can be wrong
 
 
@@ -34,10 +35,8 @@ class View:
 
     def variance(self, misfit: float, modes: int) -> float:
         """A model's error is no white noise: its energy counts as a few numbers for each mode."""
-        count = 2 * self.data.size
-        return misfit / count + max(misfit - 1.1 * self.noise_energy, 0) / min(
-            FEATURES * modes, count
-        )
+        count, error = 2 * self.data.size, max(misfit - 1.1 * self.noise_energy, 0)
+        return max(misfit / count + error / min(FEATURES * modes, count), LEAST_VARIANCE)
 
 
 class Comparison(NamedTuple):
@@ -123,18 +122,17 @@ def _check(frf: Frf, tank: Tank) -> None:
         )
     if len(frf.hertz) < LEAST_LINES:
         raise InputError(
-            f"band: only {len(frf.hertz)} lines lie among the tank's modes; give {LEAST_LINES} or more"
+            f"band: only {len(frf.hertz)} lines lie among the tank's modes; give {LEAST_LINES}"
         )
     if not (np.isfinite(frf.values).all() and np.isfinite(frf.hertz).all()):
         raise InputError("the record holds NaN or infinity; leave those lines or channels out")
     if not (np.diff(frf.hertz, prepend=0) > 0).all():
         raise InputError("the record's frequencies must be positive and ascend")
-    if dead := [
-        str(each)
-        for each, live in zip(frf.channels, frf.values.any(axis=0), strict=True)
-        if not live
-    ]:
-        raise InputError(f"channels: {dead[0]} is zero at every line; leave it out")
+    for channel, largest in zip(frf.channels, np.abs(frf.values).max(axis=0), strict=True):
+        if largest == 0:
+            raise InputError(f"channels: {channel} is zero at every line; leave it out")
+    if not 1e-15 < (largest := np.abs(frf.values).max()) < 1e6:
+        raise InputError(f"the record reaches {largest:.3g} m/N; check its quantity and its unit")
 
 
 def _noise_variance(values: np.ndarray) -> np.ndarray:

@@ -1,6 +1,6 @@
 """The search of many states at once, to propose a few."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,10 +22,14 @@ class Catalogue:
     shapes: list[np.ndarray]  # for each class, [mode, twin, sensor]
 
 
-def tabulated(library: Library, corrections: np.ndarray) -> Catalogue:
-    """Every state of the library's tables."""
+def tabulated(
+    library: Library, corrections: np.ndarray, levels: Container[int] | None = None
+) -> Catalogue:
+    """Every state of the library's tables, or those of some levels."""
     catalogue = Catalogue(corrections, [], [], [])
     for state, maps, damages in library.classes:
+        if levels and library.grid.patch(damages[0].groups[0])[0] not in levels:
+            continue
         modal = modes_of(state, corrections.astype(np.float32))
         catalogue.damages.extend(damages)
         catalogue.squares.append(modal.squares)
@@ -101,7 +105,7 @@ def scan(
     uniform = problem.uniform_shift()[: len(around.nuisances)]
     best: dict[tuple[int, ...], Hypothesis] = {}
     for index in np.argsort(misfit.min(axis=0), kind="stable"):
-        damage, shift = catalogue.damages[index], shifts[misfit[:, index].argmin()]
+        damage, shift = catalogue.damages[index], shifts[int(misfit[:, index].argmin())]
         best.setdefault(damage.groups, Hypothesis.of(damage, around.nuisances + shift * uniform))
         if len(best) == count:
             break

@@ -1,6 +1,7 @@
 """From a record to the hypotheses that explain it best: scans propose, and fits decide."""
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from vibscan.values.damage import INTACT, Damage
 
 # Widths of smoothing. A fit at one is a safe start at the next.
 BROADEST, BROAD, MIDDLE, NARROW, FINE = 0.06, 0.03, 0.016, 0.008, 0.004
+SETTLED = 0.01  # of the record's energy
 LEAST_LOSS = 0.03
 LEAST_RATIO = 0.15  # of a patch's loss to the worst one's: less could be the model's error
 
@@ -30,7 +32,13 @@ def search_uncalibrated(problem: Problem, library: Library, start: Hypothesis) -
     guesses = problem.winnow(guesses, MIDDLE, 3, 4, 200)
     for _ in range(3):
         leader = problem.refine(guesses[0], NARROW, 3)
-        catalogue = tabulated(library, problem.prior.corrections(leader.nuisances))
+        # Once the leader explains the record, only the levels next to its own can rival it.
+        level, view = library.grid.patch(leader.groups[0])[0], problem.record.view(NARROW)
+        settled = (
+            leader.result.misfit - view.noise_energy < SETTLED * np.square(abs(view.data)).sum()
+        )
+        levels = range(level - 1, level + 2) if settled else None
+        catalogue = tabulated(library, problem.prior.corrections(leader.nuisances), levels)
         fresh = _unseen(scan(problem, catalogue, leader, MIDDLE, 8, (-0.015, 0, 0.015)), guesses)
         fresh = problem.winnow([leader, *guesses[1:], *fresh], MIDDLE, 2, 6, 200)
         guesses = problem.winnow(fresh, NARROW, 3, 5, 150)
@@ -49,15 +57,45 @@ def search_calibrated(
     return _merged(problem, guesses, fresh)
 
 
-def look_further(problem: Problem, guesses: list[Hypothesis], patches: int) -> list[Hypothesis]:
+def look_further(problem: Problem, guesses: list[Hypothesis], library: Library) -> list[Hypothesis]:
     """Keep the leader's worst patch, and scan every other for a second."""
-    leader = guesses[0]
+    leader, patches = guesses[0], library.grid.levels * library.grid.sectors
     worst = leader.groups[leader.losses.argmax()], leader.losses.max()
     others = [(group, x) for group in range(patches) for x in PAIR_LOSSES if group != worst[0]]
     damages = (Damage.of(dict([worst, other])) for other in others)
     catalogue = listed(problem, damages, problem.prior.corrections(leader.nuisances))
     fresh = _unseen(scan(problem, catalogue, leader, MIDDLE, 5, (-0.01, 0, 0.01)), guesses)
-    return _merged(problem, guesses, problem.winnow(fresh, MIDDLE, 2, 3, 100) if fresh else [])
+    fresh = problem.winnow(fresh, MIDDLE, 2, 3, 100) if fresh else []
+    return _other_levels(problem, _merged(problem, guesses, fresh), library)
+
+
+def _other_levels(
+    problem: Problem, guesses: list[Hypothesis], library: Library
+) -> list[Hypothesis]:
+    """Move the leader's patches up and down the wall, each by its own way.
+
+    A record shows a patch's sector plainly, but a loss on one level much like another on the next.
+    """
+    for _ in range(3):
+        leader = guesses[0]
+        levels = {library.grid.patch(group)[0] for group in leader.groups}
+        if (
+            len(levels) == 1
+            and leader.result.misfit < 1.1 * problem.record.view(NARROW).noise_energy
+        ):
+            break
+        choices = [
+            library.lookalikes(*patch, problem.record.hertz[-1])
+            for patch in zip(leader.groups, leader.losses, strict=True)
+        ]
+        damages = dict.fromkeys(Damage.of(dict(patches)) for patches in product(*choices))
+        catalogue = listed(problem, damages, problem.prior.corrections(leader.nuisances))
+        guesses = _merged(
+            problem, guesses, _unseen(scan(problem, catalogue, leader, MIDDLE, 7), guesses)
+        )
+        if guesses[0].groups == leader.groups:
+            break
+    return guesses
 
 
 def finish(problem: Problem, guesses: Sequence[Hypothesis]) -> list[Hypothesis]:

@@ -1,6 +1,6 @@
 """The diagnosis of a record with a library."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import NormalDist
 from typing import Literal
@@ -35,6 +35,7 @@ class Diagnosis:
     fill: float
     measured: Frf
     fitted: Frf
+    costs: dict[Damage, float] = field(default_factory=dict)  # of each finalist, as −2 log odds
 
 
 def sigmas(false_alarm: float, patches: int) -> float:
@@ -62,16 +63,16 @@ class Examiner:
         intact = search.fit_material(loose)
         if self.calibration:
             guesses = search.search_calibrated(loose, self._catalogue, intact)
-            guesses = search.look_further(loose, guesses, patches)
+            guesses = search.look_further(loose, guesses, library)
         else:
             guesses = search.search_uncalibrated(loose, library, intact)
         fits = search.finish(loose, guesses)
         if not self.calibration and self._left(_compare(loose, fits[0])) > 5 * NEGLIGIBLE:
-            fits = search.finish(loose, search.look_further(loose, guesses, patches))
+            fits = search.finish(loose, search.look_further(loose, guesses, library))
         comparison = _compare(loose, fits[0])
         strained = strain(fits[0]) > MAX_STRAIN
         problem, fits = search.tightened(loose, tight, fits)
-        (_, best), *others = problem.ranked(fits)
+        (_, best), *others = ranking = problem.ranked(fits)
 
         left, limit = self._left(comparison), NEGLIGIBLE + least * comparison.spread
         if best.groups and left > limit:
@@ -81,7 +82,7 @@ class Examiner:
         if left > MAX_UNEXPLAINED + limit or strained:
             reason = "no state of this tank fits the record; check the tank, the fill and the units"
         elif left > limit:
-            reason = f"the best state leaves {left:.1%} of the record unexplained; the damage may be of another kind"
+            reason = f"{left:.1%} of the record stays unexplained: damage of another kind, perhaps"
         elif best.groups:
             verdict, reason = "damaged", f"{library.grid.label(_rounded(best))} fits the record"
         else:
@@ -98,6 +99,7 @@ class Examiner:
             float(np.clip(library.fill + problem.prior.corrections(best.nuisances)[-1], 0, 1)),
             record.frf,
             replace(record.frf, values=_compare(problem, best).fitted),
+            {_rounded(each): cost for cost, each in ranking},
         )
 
     @cached_property

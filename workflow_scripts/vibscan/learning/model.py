@@ -143,5 +143,5 @@ def read_model(path: Path) -> Model:
         classes = np.array(entry["classes"])
         classifiers[entry["attribute"]] = Classifier(classes, networks, entry["by_channel"])
     hertz = dict(zip(attributes["fills"], arrays["hertz"], strict=True))
-    channels, losses = tuple(attributes["channels"]), tuple(attributes.get("losses", ()))
+    channels, losses = tuple(attributes["channels"]), tuple(attributes["losses"])
     return Model(classifiers, arrays["lines"], hertz, channels, attributes["structure"], losses)

@@ -17,7 +17,7 @@ from vibscan.selection.search import SearchSettings
 from vibscan.structures.damage_grid import MAX_LOSS
 from vibscan.structures.tank import Name
 from vibscan.study.meshes import Meshes, MeshName
-from vibscan.study.methods import Method
+from vibscan.study.methods import ROBUST, Method
 from vibscan.values.settings import Settings
 
 
@@ -57,6 +57,19 @@ class EvaluationSettings(Settings):
         return conditions
 
 
+class RobustSettings(Settings):
+    records: int = Field(200, ge=1, description="The size of its sample of set 3.")
+    conditions: tuple[str, ...] | None = Field(
+        None, min_length=1, description="Those of the evaluation to score it under; by default all."
+    )
+
+
+class RobustnessSettings(Settings):
+    fills: Fills = Field((0.35, 0.6, 0.9), min_length=1, description="Those of its tanks.")
+    healthy: int = Field(500, ge=0, description="Healthy records.")
+    damaged: int = Field(60, ge=1, description="Damaged records of each case.")
+
+
 class StudySettings(Settings):
     """A study of a tank. The defaults are the paper's."""
 
@@ -83,6 +96,10 @@ class StudySettings(Settings):
         {"method3": Method()}, min_length=1, description="The methods to train and score."
     )
     evaluation: EvaluationSettings = Field(EvaluationSettings(), description="The test on set 3.")
+    robust: RobustSettings | None = Field(RobustSettings(), description="The robust method's test.")
+    robustness: RobustnessSettings = Field(
+        RobustnessSettings(), description="That target's trials."
+    )
     published: bool = Field(False, description="Whether to show the paper's values beside ours.")
 
     @model_validator(mode="after")
@@ -90,9 +107,18 @@ class StudySettings(Settings):
         for name, method in self.methods.items():
             if missing := set(method.fills or ()) - set(self.fills):
                 raise ValueError(f"methods.{name}.fills: {min(missing):g} is not among the fills")
+        if ROBUST in self.methods:
+            raise ValueError(f"methods: '{ROBUST}' names the method that fits; choose another name")
+        if missing_names := set(self.robust_conditions) - self.evaluation.conditions.keys():
+            raise ValueError(f"robust.conditions: '{min(missing_names)}' is not in evaluation")
         if self.search_grid:
             self.search_grid.searches(self.search)
         return self
+
+    @property
+    def robust_conditions(self) -> list[str]:
+        chosen = self.robust and (self.robust.conditions or self.evaluation.conditions)
+        return list(dict.fromkeys(chosen or ()))
 
     @property
     def main_methods(self) -> list[str]:
