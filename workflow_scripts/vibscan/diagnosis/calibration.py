@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg
 
 from vibscan.diagnosis.hypotheses import FINEST, LOOSE, Hypothesis, Problem
 from vibscan.diagnosis.intact import IntactModes
@@ -34,7 +33,7 @@ def intact_problem(record: Record, modes: IntactModes, fill_spread: float) -> Pr
 def strain(guess: Hypothesis) -> float:
     """How far the fit had to go against the prior: about 1 if the model is as good as it claims."""
     count = len(guess.groups)
-    determined = (1 - guess.result.covariance().diagonal()[count:]).sum()
+    determined = (1 - guess.result.variances()[count:]).sum()
     return float(np.linalg.norm(guess.result.nuisances) / np.sqrt(max(determined, 1)))
 
 
@@ -49,6 +48,6 @@ def calibrate(record: Record, modes: IntactModes) -> Calibration:
             "and at this fill, and that the quantity and the units are right"
         )
     count = len(found.nuisances)
-    root = linalg.cholesky(found.result.covariance()[:count, :count], lower=True)
+    root = found.result.spread()[:count]
     posterior = Prior(problem.prior.corrections(found.nuisances), problem.prior.factor @ root)
     return Calibration(drifted(posterior, modes, record.forces.shape[1]), unexplained)

@@ -36,8 +36,12 @@ class Fit:
         prior = np.append(np.full(len(self.losses), LOSS_SPREAD**-2), np.ones(len(self.nuisances)))
         return self.gram / variance + np.diag(prior)
 
-    def covariance(self) -> np.ndarray:
-        return np.linalg.inv(self.precision(self.variance))
+    def spread(self) -> np.ndarray:
+        """S, where S·Sᵀ is the unknowns' covariance."""
+        return linalg.lapack.dtrtri(linalg.cholesky(self.precision(self.variance)))[0]
+
+    def variances(self) -> np.ndarray:
+        return np.square(self.spread()).sum(axis=1)
 
     def cost(self, variance: float) -> float:
         """−2 log evidence at these losses, by Laplace's rule: a model pays for its freedom."""

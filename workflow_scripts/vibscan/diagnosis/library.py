@@ -2,7 +2,7 @@
 
 A state is an array [mode + sensor, mode] in the coordinates of the intact modes: a flexibility in
 1/Hz² for unit mass, over the shapes at the sensors. Patches add up, but for an interaction between
-two patches of one level.
+two patches of one level, or of one sector.
 """
 
 from collections.abc import Sequence
@@ -18,18 +18,22 @@ from vibscan.structures.damage_grid import DamageGrid
 from vibscan.values.damage import Damage
 
 SINGLE_LOSSES = (0.15, 0.3, 0.45, 0.6, 0.72, 0.82)
+MAX_VIEWS = 600
 PAIR_LOSSES = (0.3, 0.6)
 _SINGLE, _PAIR = (
     CubicSpline((0, *nodes), np.eye(len(nodes) + 1)[:, 1:])
     for nodes in (SINGLE_LOSSES, PAIR_LOSSES)
 )
+# How a patch's effect grows with its loss, roughly; 1 at the largest of PAIR_LOSSES.
+_STACK = CubicSpline((0, *PAIR_LOSSES), (0, 0.36, 1))
 
 
 @dataclass(frozen=True, eq=False)
 class Library:
     """Its tables hold changes of state, at every image of the sensors.
 
-    They are for a patch in sector 1, and for that with another 1, 2, … sectors further on.
+    They are for a patch in sector 1, and for that with another 1, 2, … sectors further on, or
+    above it.
     """
 
     grid: DamageGrid
@@ -40,6 +44,7 @@ class Library:
     images: np.ndarray  # [map, sensor]
     singles: np.ndarray  # [level, loss, mode + image, mode]
     pairs: np.ndarray  # [level, offset, loss, loss, mode + image, mode]
+    stacked: np.ndarray  # [pair of levels, …], by upper and then lower; at PAIR_LOSSES[-1]
     _views: dict[tuple[int, ...], np.ndarray] = field(default_factory=dict, init=False)
 
     def state(self, groups: Sequence[int], losses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -57,6 +62,11 @@ class Library:
                 state += np.tensordot(np.outer(weights[i], weights[j]), table)
                 slopes[i] += np.tensordot(np.outer(rates[i], weights[j]), table)
                 slopes[j] += np.tensordot(np.outer(weights[i], rates[j]), table)
+            elif (groups[i] - groups[j]) % self.grid.sectors == 0:
+                table, (one, two) = self._stack(groups[i], groups[j]), _STACK(losses[[i, j]])
+                state += one * two * table
+                slopes[i] += _STACK(losses[i], 1) * two * table
+                slopes[j] += one * _STACK(losses[j], 1) * table
         return state, slopes
 
     def lookalikes(self, group: int, loss: float, max_hertz: float) -> list[tuple[int, float]]:
@@ -120,21 +130,25 @@ class Library:
         return np.concatenate([turn.T @ flexibility, shapes[..., order, :]], -2) @ turn
 
     def _single(self, group: int) -> np.ndarray:
-        level, sector = divmod(group, self.grid.sectors)
-        if (group,) not in self._views:
-            self._views[group,] = self.viewed(
-                self.singles[level].astype(float), -sector % self.grid.sectors
-            )
-        return self._views[group,]
+        return self._in_place((group,), self.singles[group // self.grid.sectors])
 
     def _pair(self, first: int, second: int) -> np.ndarray:
         count = self.grid.sectors
-        (level, sector), offset = divmod(first, count), (second - first) % count
-        if 2 * offset > count:
+        if 2 * (offset := (second - first) % count) > count:
             return self._pair(second, first).swapaxes(0, 1)
-        if (first, second) not in self._views:
-            self._views[first, second] = self.viewed(self.pairs[level, offset - 1], -sector % count)
-        return self._views[first, second]
+        return self._in_place((first, second), self.pairs[first // count, offset - 1])
+
+    def _stack(self, *groups: int) -> np.ndarray:
+        lower, upper = sorted(group // self.grid.sectors for group in groups)
+        return self._in_place(groups, self.stacked[upper * (upper - 1) // 2 + lower])
+
+    def _in_place(self, groups: tuple[int, ...], table: np.ndarray) -> np.ndarray:
+        """The table, turned to the sector of the first of its groups."""
+        if groups not in self._views:
+            if len(self._views) > MAX_VIEWS:
+                self._views.clear()
+            self._views[groups] = self.viewed(table.astype(float), -groups[0] % self.grid.sectors)
+        return self._views[groups]
 
 
 def pair_nodes(sectors: int) -> list[tuple[int, int, int]]:

@@ -56,19 +56,22 @@ def scan(
     width: float,
     count: int,
     shifts: Sequence[float] = (0,),
+    *,
+    free_losses: bool = False,
 ) -> list[Hypothesis]:
     """The states that fit best, once the nuisances near `around` have explained what they can.
 
-    Each is tried with all its log f² moved by each of the `shifts`.
+    Each is tried with all its log f² moved by each of the `shifts`. With `free_losses`, the
+    states share a patch with `around`, whose loss may then change too.
     """
     record, view = problem.record, problem.record.view(width)
     around = problem.widened(Hypothesis.of(around.damage, around.nuisances), max(width, 1))
     corrections, modes = problem.prior.corrections(around.nuisances), len(catalogue.squares[0])
     prediction = problem.predict(around, width)
     functions, coefficients = prediction.slopes()
-    slopes = np.tensordot(functions, coefficients[:, :, len(around.groups) :], 1)
-    slopes = slopes.reshape(-1, len(around.nuisances))
-    precision = slopes.T @ slopes + prediction.variance * np.eye(len(around.nuisances))
+    coefficients = coefficients[:, :, 0 if free_losses else len(around.groups) :]
+    slopes = np.tensordot(functions, coefficients, 1).reshape(-1, coefficients.shape[-1])
+    precision = slopes.T @ slopes + prediction.variance * np.eye(slopes.shape[1])
     explained = linalg.solve_triangular(linalg.cholesky(precision), slopes.T, trans="T").astype(
         np.float32
     )

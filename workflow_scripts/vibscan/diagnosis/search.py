@@ -64,8 +64,9 @@ def look_further(problem: Problem, guesses: list[Hypothesis], library: Library) 
     others = [(group, x) for group in range(patches) for x in PAIR_LOSSES if group != worst[0]]
     damages = (Damage.of(dict([worst, other])) for other in others)
     catalogue = listed(problem, damages, problem.prior.corrections(leader.nuisances))
-    fresh = _unseen(scan(problem, catalogue, leader, MIDDLE, 5, (-0.01, 0, 0.01)), guesses)
-    fresh = problem.winnow(fresh, MIDDLE, 2, 3, 100) if fresh else []
+    fresh = _unseen(scan(problem, catalogue, leader, MIDDLE, 4, (-0.01, 0, 0.01)), guesses)
+    fresh = problem.winnow(fresh, MIDDLE, 2, 2, 100) if fresh else []
+    fresh += _unseen(scan(problem, catalogue, leader, NARROW, 3, free_losses=True), guesses + fresh)
     return _other_levels(problem, _merged(problem, guesses, fresh), library)
 
 
@@ -79,20 +80,19 @@ def _other_levels(
     for _ in range(3):
         leader = guesses[0]
         levels = {library.grid.patch(group)[0] for group in leader.groups}
-        if (
-            len(levels) == 1
-            and leader.result.misfit < 1.1 * problem.record.view(NARROW).noise_energy
-        ):
+        excess = leader.result.misfit / problem.record.view(NARROW).noise_energy
+        if len(levels) == 1 and excess < 1.2:
             break
         choices = [
             library.lookalikes(*patch, problem.record.hertz[-1])
             for patch in zip(leader.groups, leader.losses, strict=True)
         ]
+        if len(levels) > 1 and excess > 1.2:
+            choices = [each + [(group, PAIR_LOSSES[-1]) for group, _ in each] for each in choices]
         damages = dict.fromkeys(Damage.of(dict(patches)) for patches in product(*choices))
         catalogue = listed(problem, damages, problem.prior.corrections(leader.nuisances))
-        guesses = _merged(
-            problem, guesses, _unseen(scan(problem, catalogue, leader, MIDDLE, 7), guesses)
-        )
+        fresh = _unseen(scan(problem, catalogue, leader, MIDDLE, 6, (-0.01, 0, 0.01)), guesses)
+        guesses = _merged(problem, guesses, [problem.refine(each, MIDDLE, 2) for each in fresh])
         if guesses[0].groups == leader.groups:
             break
     return guesses
@@ -108,7 +108,7 @@ def finish(problem: Problem, guesses: Sequence[Hypothesis]) -> list[Hypothesis]:
             believed.append(guess)
             continue
         weakest = guess.losses.argmin()
-        loss, variance = guess.losses[weakest], guess.result.covariance()[weakest, weakest]
+        loss, variance = guess.losses[weakest], guess.result.variances()[weakest]
         large = loss >= max(LEAST_LOSS, LEAST_RATIO * guess.losses.max())
         if large:
             believed.append(guess)

@@ -16,7 +16,7 @@ from vibscan.structures.damage_grid import DamageGrid
 from vibscan.structures.tank import Tank
 from vibscan.values.errors import InputError
 
-_TABLES = ("maps", "images", "singles", "pairs")
+_TABLES = ("maps", "images", "singles", "pairs", "stacked")
 _PACKAGE = Path(__file__).parents[1]
 _SOURCES = (
     "fem/*",

@@ -53,7 +53,7 @@ def _intact(tank: Tank, here: Spectrum, fill: float, max_hertz: float) -> Intact
 
 
 def tabulate(tank: Tank, fill: float, max_hertz: float, threads: int = 1) -> Library:
-    """Solve each patch at several losses, and each pair of one level, but for their twins."""
+    """Solve each patch at several losses, and each pair of one level or one sector, but for twins."""
     grid = tank.damage_grid
     if grid.levels * grid.sectors > MAX_PATCHES:
         raise InputError(f"damage_grid: a diagnosis takes up to {MAX_PATCHES} patches; use fewer")
@@ -77,8 +77,10 @@ def tabulate(tank: Tank, fill: float, max_hertz: float, threads: int = 1) -> Lib
     base, nodes = solve(dict(INTACT.losses)), len(PAIR_LOSSES)
     singles = np.zeros((grid.levels, len(SINGLE_LOSSES), *base.shape))
     pairs = np.zeros((grid.levels, grid.sectors // 2, nodes, nodes, *base.shape))
+    levels = [(upper, lower) for upper in range(grid.levels) for lower in range(upper)]
+    stacked = np.zeros((len(levels), *base.shape), np.float32)
     maps = symmetry_maps(here, edge)
-    library = Library(grid, fill, max_hertz, intact, maps, solver.images, singles, pairs)
+    library = Library(grid, fill, max_hertz, intact, maps, solver.images, singles, pairs, stacked)
 
     def fill_in(level: int) -> None:
         first = level * grid.sectors
@@ -90,9 +92,16 @@ def tabulate(tank: Tank, fill: float, max_hertz: float, threads: int = 1) -> Lib
             pairs[level, offset - 1, j, i] = library.turned(between, offset, mirror=True)
             pairs[level, offset - 1, i, j] = between
 
+    def stack(upper: int, lower: int) -> np.ndarray:
+        loss = PAIR_LOSSES[-1]
+        both = solve({upper * grid.sectors: loss, lower * grid.sectors: loss}) - base
+        return both - singles[[upper, lower], SINGLE_LOSSES.index(loss)].sum(axis=0)
+
     with ThreadPoolExecutor(threads) as pool:
         done = pool.map(fill_in, range(grid.levels))
         list(tqdm(done, "Simulating damage", grid.levels, False, unit="level", disable=None))
+        for row, between in enumerate(pool.map(lambda pair: stack(*pair), levels)):
+            stacked[row] = between
     return replace(library, singles=singles.astype(np.float32), pairs=pairs.astype(np.float32))
 
 

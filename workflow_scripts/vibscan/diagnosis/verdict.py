@@ -21,6 +21,7 @@ FALSE_ALARM = 0.001
 ALTERNATIVE_COST = 14  # a thousandth of the best one's likelihood
 # Shares of the record's energy, beyond what the baseline left unexplained.
 NEGLIGIBLE = 0.001
+SURE_STRAIN = 1.2
 MAX_LEFT = 0.03  # of the change from the intact tank
 
 
@@ -70,19 +71,25 @@ class Examiner:
         if not self.calibration and self._left(_compare(loose, fits[0])) > 5 * NEGLIGIBLE:
             fits = search.finish(loose, search.look_further(loose, guesses, library))
         comparison = _compare(loose, fits[0])
-        strained = strain(fits[0]) > MAX_STRAIN
+        strained = strain(fits[0])
         problem, fits = search.tightened(loose, tight, fits)
         (_, best), *others = ranking = problem.ranked(fits)
+        rivals = tuple(_rounded(x) for cost, x in others if cost < ALTERNATIVE_COST and x.groups)
 
         left, limit = self._left(comparison), NEGLIGIBLE + least * comparison.spread
         if best.groups and left > limit:
             unchanged = loose.anneal(intact, (search.MIDDLE, search.NARROW), 3)
             limit += MAX_LEFT * self._left(_compare(loose, unchanged))
         verdict: Literal["healthy", "damaged", "unknown"] = "unknown"
-        if left > MAX_UNEXPLAINED + limit or strained:
+        if left > MAX_UNEXPLAINED + limit or strained > MAX_STRAIN:
             reason = "no state of this tank fits the record; check the tank, the fill and the units"
         elif left > limit:
             reason = f"{left:.1%} of the record stays unexplained: damage of another kind, perhaps"
+        elif len({library.grid.patch(group)[0] for group in best.groups}) > 1 and (
+            left > least * comparison.spread or strained > SURE_STRAIN or len(rivals) > 0
+        ):
+            # Among so many pairs, some fit nearly, so only a faultless fit is believed.
+            reason = "the tank has changed as with damage on several levels, which cannot be placed"
         elif best.groups:
             verdict, reason = "damaged", f"{library.grid.label(_rounded(best))} fits the record"
         else:
@@ -91,11 +98,7 @@ class Examiner:
             verdict,
             reason,
             _rounded(best),
-            tuple(
-                _rounded(each)
-                for cost, each in others
-                if cost < ALTERNATIVE_COST and each.groups and verdict == "damaged"
-            ),
+            rivals if verdict == "damaged" else (),
             float(np.clip(library.fill + problem.prior.corrections(best.nuisances)[-1], 0, 1)),
             record.frf,
             replace(record.frf, values=_compare(problem, best).fitted),
