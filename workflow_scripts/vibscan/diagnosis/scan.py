@@ -1,12 +1,12 @@
 """The search of many states at once, to propose a few."""
 
 from collections.abc import Container, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import linalg
 
-from vibscan.diagnosis.hypotheses import Hypothesis, Problem
+from vibscan.diagnosis.hypotheses import FINEST, Hypothesis, Problem
 from vibscan.diagnosis.library import Library
 from vibscan.diagnosis.prediction import UNIT, loss_factors, modes_of, resonances
 from vibscan.values.damage import Damage
@@ -113,3 +113,19 @@ def scan(
         if len(best) == count:
             break
     return list(best.values())
+
+
+def faint_losses(problem: Problem, intact: Hypothesis, patches: int) -> tuple[np.ndarray, ...]:
+    """Each patch's loss, were it the only one and small, and its standard error.
+
+    A loss counts by the part of its effect that no nuisance of the intact fit could mimic.
+    """
+    state = problem.states((), np.zeros(0))[0]
+    slopes = np.concatenate([problem.states((group,), np.zeros(1))[1] for group in range(patches)])
+    prediction = replace(problem, states=lambda *_: (state, slopes)).predict(intact, FINEST)
+    gram, pull = (each / prediction.variance for each in prediction.normal_equations())
+    nuisances = np.append(intact.nuisances, intact.own)
+    coupling = gram[patches:, :patches]
+    mimic = np.linalg.solve(gram[patches:, patches:] + np.eye(len(nuisances)), coupling)
+    information = np.maximum(gram.diagonal()[:patches] - (coupling * mimic).sum(axis=0), 1e-6)
+    return (pull[:patches] - (pull[patches:] - nuisances) @ mimic) / information, information**-0.5

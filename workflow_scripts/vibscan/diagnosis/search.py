@@ -7,13 +7,14 @@ import numpy as np
 
 from vibscan.diagnosis.hypotheses import FINEST, Hypothesis, Problem
 from vibscan.diagnosis.library import PAIR_LOSSES, Library
-from vibscan.diagnosis.scan import Catalogue, listed, scan, tabulated
+from vibscan.diagnosis.record import LEAST_VARIANCE
+from vibscan.diagnosis.scan import Catalogue, faint_losses, listed, scan, tabulated
 from vibscan.values.damage import INTACT, Damage
 
 # Widths of smoothing. A fit at one is a safe start at the next.
 BROADEST, BROAD, MIDDLE, NARROW, FINE = 0.06, 0.03, 0.016, 0.008, 0.004
 SETTLED = 0.01  # of the record's energy
-LEAST_LOSS = 0.03
+QUIET = 1.2  # times the noise's misfit
 LEAST_RATIO = 0.15  # of a patch's loss to the worst one's: less could be the model's error
 
 
@@ -62,6 +63,11 @@ def look_further(problem: Problem, guesses: list[Hypothesis], library: Library) 
     leader, patches = guesses[0], library.grid.levels * library.grid.sectors
     worst = leader.groups[leader.losses.argmax()], leader.losses.max()
     others = [(group, x) for group in range(patches) for x in PAIR_LOSSES if group != worst[0]]
+    if _excess(problem, leader) < QUIET:
+        # Only a patch in the same sector can hide behind another so well.
+        others = [each for each in others if (each[0] - worst[0]) % library.grid.sectors == 0]
+    if not others:
+        return guesses
     damages = (Damage.of(dict([worst, other])) for other in others)
     catalogue = listed(problem, damages, problem.prior.corrections(leader.nuisances))
     fresh = _unseen(scan(problem, catalogue, leader, MIDDLE, 4, (-0.01, 0, 0.01)), guesses)
@@ -80,14 +86,14 @@ def _other_levels(
     for _ in range(3):
         leader = guesses[0]
         levels = {library.grid.patch(group)[0] for group in leader.groups}
-        excess = leader.result.misfit / problem.record.view(NARROW).noise_energy
-        if len(levels) == 1 and excess < 1.2:
+        excess = _excess(problem, leader)
+        if len(levels) == 1 and excess < QUIET:
             break
         choices = [
             library.lookalikes(*patch, problem.record.hertz[-1])
             for patch in zip(leader.groups, leader.losses, strict=True)
         ]
-        if len(levels) > 1 and excess > 1.2:
+        if len(levels) > 1 and excess > QUIET:
             choices = [each + [(group, PAIR_LOSSES[-1]) for group, _ in each] for each in choices]
         damages = dict.fromkeys(Damage.of(dict(patches)) for patches in product(*choices))
         catalogue = listed(problem, damages, problem.prior.corrections(leader.nuisances))
@@ -98,8 +104,18 @@ def _other_levels(
     return guesses
 
 
-def finish(problem: Problem, guesses: Sequence[Hypothesis]) -> list[Hypothesis]:
-    """Fit at full resolution, with each guess's doubtful patches also left out."""
+def search_faint(problem: Problem, intact: Hypothesis, patches: int) -> list[Hypothesis]:
+    """The intact fit, and the patches whose loss, though under any in the tables, might be real."""
+    losses, errors = faint_losses(problem, intact, patches)
+    groups = [int(x) for x in np.argsort(-losses / errors)[:4] if losses[x] > 3 * errors[x]]
+    return [intact, *(Hypothesis((x,), losses[[x]].clip(0, 0.3), intact.nuisances) for x in groups)]
+
+
+def finish(problem: Problem, guesses: Sequence[Hypothesis], least: float) -> list[Hypothesis]:
+    """Fit at full resolution, with each guess's doubtful patches also left out.
+
+    No loss under the `least` is believed.
+    """
     guesses = [problem.refine(guess, FINE, 3) for guess in guesses]
     believed: list[Hypothesis] = []
     while guesses:
@@ -109,7 +125,7 @@ def finish(problem: Problem, guesses: Sequence[Hypothesis]) -> list[Hypothesis]:
             continue
         weakest = guess.losses.argmin()
         loss, variance = guess.losses[weakest], guess.result.variances()[weakest]
-        large = loss >= max(LEAST_LOSS, LEAST_RATIO * guess.losses.max())
+        large = loss >= max(least, LEAST_RATIO * guess.losses.max())
         if large:
             believed.append(guess)
         if not large or loss**2 < 10 * problem.patch_cost * variance:
@@ -138,6 +154,12 @@ def tightened(
     if after.result.cost(before.variance) > before.cost(before.variance):
         return loose, guesses
     return tight, [after, *map(refitted, guesses[1:])]
+
+
+def _excess(problem: Problem, guess: Hypothesis) -> float:
+    """A narrow fit's misfit over that of the noise alone."""
+    view = problem.record.view(NARROW)
+    return guess.result.misfit / (view.noise_energy + 2 * LEAST_VARIANCE * view.data.size)
 
 
 def _unseen(fresh: Sequence[Hypothesis], known: Sequence[Hypothesis]) -> list[Hypothesis]:

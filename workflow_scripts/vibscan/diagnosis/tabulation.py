@@ -53,7 +53,7 @@ def _intact(tank: Tank, here: Spectrum, fill: float, max_hertz: float) -> Intact
 
 
 def tabulate(tank: Tank, fill: float, max_hertz: float, threads: int = 1) -> Library:
-    """Solve each patch at several losses, and each pair of one level or one sector, but for twins."""
+    """Solve each patch at several losses, and each pair in a level or a sector, but for twins."""
     grid = tank.damage_grid
     if grid.levels * grid.sectors > MAX_PATCHES:
         raise InputError(f"damage_grid: a diagnosis takes up to {MAX_PATCHES} patches; use fewer")

@@ -19,8 +19,9 @@ from vibscan.values.frf import Frf
 
 FALSE_ALARM = 0.001
 ALTERNATIVE_COST = 14  # a thousandth of the best one's likelihood
+LEAST_LOSS, LEAST_LOSS_UNCALIBRATED = 0.01, 0.03
 # Shares of the record's energy, beyond what the baseline left unexplained.
-NEGLIGIBLE = 0.001
+NEGLIGIBLE, FAINT = 0.001, 0.03
 SURE_STRAIN = 1.2
 MAX_LEFT = 0.03  # of the change from the intact tank
 
@@ -61,32 +62,26 @@ class Examiner:
             Problem(record, library.state, prior, looseness, least**2)
             for looseness, prior in self._priors.items()
         )
-        intact = search.fit_material(loose)
-        if self.calibration:
-            guesses = search.search_calibrated(loose, self._catalogue, intact)
-            guesses = search.look_further(loose, guesses, library)
-        else:
-            guesses = search.search_uncalibrated(loose, library, intact)
-        fits = search.finish(loose, guesses)
-        if not self.calibration and self._left(_compare(loose, fits[0])) > 5 * NEGLIGIBLE:
-            fits = search.finish(loose, search.look_further(loose, guesses, library))
+        intact = loose.anneal(
+            start := search.fit_material(loose), (search.MIDDLE, search.NARROW), 3
+        )
+        change = self._left(_compare(loose, intact))
+        fits = self._search(loose, start, intact, change)
         comparison = _compare(loose, fits[0])
         strained = strain(fits[0])
         problem, fits = search.tightened(loose, tight, fits)
         (_, best), *others = ranking = problem.ranked(fits)
         rivals = tuple(_rounded(x) for cost, x in others if cost < ALTERNATIVE_COST and x.groups)
 
-        left, limit = self._left(comparison), NEGLIGIBLE + least * comparison.spread
-        if best.groups and left > limit:
-            unchanged = loose.anneal(intact, (search.MIDDLE, search.NARROW), 3)
-            limit += MAX_LEFT * self._left(_compare(loose, unchanged))
+        left, faultless = self._left(comparison), NEGLIGIBLE + least * comparison.spread
+        limit = faultless + (MAX_LEFT * change if best.groups else 0)
         verdict: Literal["healthy", "damaged", "unknown"] = "unknown"
         if left > MAX_UNEXPLAINED + limit or strained > MAX_STRAIN:
             reason = "no state of this tank fits the record; check the tank, the fill and the units"
         elif left > limit:
             reason = f"{left:.1%} of the record stays unexplained: damage of another kind, perhaps"
         elif len({library.grid.patch(group)[0] for group in best.groups}) > 1 and (
-            left > least * comparison.spread or strained > SURE_STRAIN or len(rivals) > 0
+            left > faultless or strained > SURE_STRAIN or len(rivals) > 0
         ):
             # Among so many pairs, some fit nearly, so only a faultless fit is believed.
             reason = "the tank has changed as with damage on several levels, which cannot be placed"
@@ -104,6 +99,25 @@ class Examiner:
             replace(record.frf, values=_compare(problem, best).fitted),
             {_rounded(each): cost for cost, each in ranking},
         )
+
+    def _search(
+        self, problem: Problem, start: Hypothesis, intact: Hypothesis, change: float
+    ) -> list[Hypothesis]:
+        library, guesses = self.library, []
+        least = LEAST_LOSS if self.calibration else LEAST_LOSS_UNCALIBRATED
+        if change < FAINT:
+            patches = library.grid.levels * library.grid.sectors
+            guesses = search.search_faint(problem, problem.refine(intact, search.FINE, 3), patches)
+        if self.calibration:
+            found = search.search_calibrated(problem, self._catalogue, start)
+            return search.finish(
+                problem, guesses + search.look_further(problem, found, library), least
+            )
+        found = search.search_uncalibrated(problem, library, start)
+        fits = search.finish(problem, guesses + found, least)
+        if self._left(_compare(problem, fits[0])) > 5 * NEGLIGIBLE:
+            return search.finish(problem, search.look_further(problem, found, library), least)
+        return fits
 
     @cached_property
     def _priors(self) -> dict[float, Prior]:

@@ -31,7 +31,9 @@ class Basis:
         squares = np.zeros((len(given), given.shape[2]))
         for harmonic, pencil in enumerate(zip(stiffness, mass, strict=True)):
             found, vectors = ritz(*pencil)
-            vectors *= np.where(vectors.diagonal() < 0, -1, 1)  # so that each mode keeps its sign
+            vectors *= np.where(
+                (pencil[1] @ vectors).diagonal() < 0, -1, 1
+            )  # so that each mode keeps its sign
             squares[harmonic, : len(found)] = found
             self._profiles[harmonic, :, : len(found)] = given[harmonic] @ vectors / np.sqrt(found)
         self._used = squares[cyclic.harmonic_of] > 0  # [wave, order]

@@ -28,7 +28,7 @@ def detectability_map(table: pd.DataFrame, tank: Tank) -> Figure:
             text, colour = f"{value:.0f}", "white" if value > 0.6 * highest else "black"
             spot = (sector + 0.5) * width, (level + 0.5) * height
             axes.text(
-                *spot, text.replace("nan", ">60"), ha="center", va="center", color=colour, size=7
+                *spot, text.replace("nan", "none"), ha="center", va="center", color=colour, size=7
             )
         spots = [(point.angle % 360, point.height * tank.height) for point in tank.sensors.values()]
         axes.plot(*np.transpose(spots), "o", color=VERMILION, clip_on=False, label="Sensor")

@@ -1,0 +1,151 @@
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from vibscan.commands import diagnose
+from vibscan.diagnosis import storage
+from vibscan.diagnosis.detectability import smallest_losses
+from vibscan.diagnosis.diagnoser import Diagnoser
+from vibscan.diagnosis.record import Record
+from vibscan.dynamics.solvers import simulator
+from vibscan.structures.tank import read_tank
+from vibscan.values.errors import InputError
+from vibscan.values.frf import Channel
+
+SHARED = Path(__file__).parents[3] / "shared"
+
+
+@pytest.fixture(scope="module")
+def aided(bench, cache):
+    return Diagnoser(bench.tank, bench.record(snr_db=40, seed=99), bench.fill)
+
+
+@pytest.fixture(scope="module")
+def unaided(bench, cache):
+    return Diagnoser(bench.tank, None, bench.fill)
+
+
+def assert_found(found, damage, tolerance=0.05):
+    assert found.verdict == "damaged"
+    assert dict(found.damage.losses) == pytest.approx(dict(damage.losses), abs=tolerance)
+
+
+@pytest.mark.parametrize("label", ["L1T120(45)", "L3T60(22)T240(58)", "L2T300(66)T360(35)"])
+def test_damage_is_placed_with_a_baseline_and_without(bench, aided, unaided, label):
+    record = bench.record(label, young=1.01)
+    for diagnoser in (aided, unaided):
+        assert_found(diagnoser.diagnose(record), bench.tank.damage_grid.parse(label))
+
+
+@pytest.mark.parametrize(("seed", "young"), list(enumerate([1, 1.0002, 0.99, 1.04, 0.95])))
+def test_a_drift_of_stiffness_is_no_damage(bench, aided, unaided, seed, young):
+    for diagnoser in (aided, unaided):
+        found = diagnoser.diagnose(bench.record(young=young, seed=seed))
+        assert (found.verdict, found.damage.losses, found.alternatives) == ("healthy", (), ())
+
+
+def test_patches_on_two_levels_are_placed(bench, aided):
+    label = "L1T120(35)+L3T300(30)"
+    assert_found(aided.diagnose(bench.record(label)), bench.tank.damage_grid.parse(label))
+
+
+def test_accelerance_on_another_grid_with_a_channel_missing(bench, aided):
+    hertz = np.append(0, np.geomspace(0.1, 0.9, 2500) * bench.hertz[-1])
+    frf = bench.record("L2T180(40)", 30, hertz=hertz)
+    values = -np.square(2 * np.pi * hertz[:, None]) * frf.values
+    record = replace(
+        frf, values=values[:, :0:-1], channels=frf.channels[:0:-1], quantity="accelerance"
+    )
+    assert_found(aided.diagnose(record), bench.tank.damage_grid.parse("L2T180(40)"))
+
+
+def test_records_without_noise(bench, cache):
+    own = simulator(bench.tank, bench.fill, bench.hertz[-1])
+    diagnoser = Diagnoser(bench.tank, own.frf(bench.hertz), bench.fill)
+    assert diagnoser.diagnose(own.frf(bench.hertz)).verdict == "healthy"
+    damage = bench.tank.damage_grid.parse("L2T60(12)")
+    assert_found(diagnoser.diagnose(own.frf(bench.hertz, damage)), damage, 0.01)
+
+
+@pytest.mark.parametrize("given", [None, 0.76])
+def test_the_fill_is_estimated_or_refined(bench, cache, given):
+    diagnoser = Diagnoser(bench.tank, bench.record(snr_db=40, seed=99), given)
+    found = diagnoser.diagnose(bench.record("L2T240(50)"))
+    assert found.fill == pytest.approx(bench.fill, abs=0.02)
+    assert_found(found, bench.tank.damage_grid.parse("L2T240(50)"))
+
+
+def test_what_no_state_explains_is_unknown(bench, aided, unaided):
+    other = bench.tank.changed(height=0.16, thickness=0.0011)
+    foreign = simulator(other, bench.fill, bench.hertz[-1]).frf(bench.hertz)
+    many = bench.record("L1T60(60)T180(50)+L2T120(60)T300(55)+L3T240(65)")
+    in_millimetres = replace(many, values=1000 * bench.record().values)
+    for record in (foreign, many, in_millimetres):
+        assert [each.diagnose(record).verdict for each in (aided, unaided)] == ["unknown"] * 2
+    with pytest.raises(InputError, match=r"^baseline: "):
+        Diagnoser(bench.tank, foreign, bench.fill)
+
+
+def test_bad_records_are_refused_by_cause(bench, aided):
+    good = bench.record()
+    holed = good.values.copy()
+    holed[7, 1] = np.nan
+    cases = {
+        "NaN": replace(good, values=holed),
+        "push_Z is not the tank's": replace(
+            good, channels=(Channel("push", "Z"), *good.channels[1:])
+        ),
+        "no mode from": bench.record(hertz=np.linspace(0.1, 0.3, 200) * bench.hertz[0]),
+        "only 20 lines": replace(good, hertz=good.hertz[:20], values=good.values[:20]),
+        "check its quantity and its unit": replace(good, values=1e-40 * good.values),
+        "frequencies' unit": replace(good, hertz=good.hertz / 1000),
+    }
+    for cause, record in cases.items():
+        with pytest.raises(InputError, match=cause):
+            aided.diagnose(record)
+
+
+def test_the_cache_serves_the_same_tank_only_and_mends_itself(bench, tmp_path, monkeypatch):
+    made = []
+    monkeypatch.setenv("VIBSCAN_CACHE", str(tmp_path))
+    monkeypatch.setattr(storage, "tabulate", lambda tank, *_: made.append(tank) or bench.library)
+    thicker = bench.tank.changed(thickness=0.00051)
+    for tank in (bench.tank, bench.tank, thicker):
+        storage.cached_library(tank, 0.8, 200.0, 1)
+    assert made == [bench.tank, thicker]
+    for chunk in tmp_path.glob("*/singles/c/0/0/0/0"):
+        chunk.unlink()
+    assert storage.cached_library(thicker, 0.8, 200.0, 1).singles.any()
+    assert len(made) == 3
+
+
+def test_the_smallest_detectable_loss_is_found_and_a_third_of_it_is_not(bench, aided):
+    records = (Record(bench.record(snr_db=snr, seed=5), bench.tank) for snr in (40, 0))
+    losses = smallest_losses(bench.library, *records)
+    level, sector = np.unravel_index(losses.argmax(), losses.shape)
+    assert losses.max() > 0.01
+    for factor, verdict in {1.3: "damaged", 0.3: "healthy"}.items():
+        label = f"L{level + 1}T{60 * (sector + 1)}({100 * factor * losses.max():.2f})"
+        assert aided.diagnose(bench.record(label, 0, seed=6)).verdict == verdict
+
+
+@pytest.mark.parametrize("name", ["b", *(pytest.param(x, marks=pytest.mark.slow) for x in "ac")])
+def test_the_records_of_an_independent_solver(cache, name):
+    folder = SHARED / "data/tank_other_solver"
+    if not folder.exists():
+        pytest.skip("the reference records in ../shared are absent")
+    structure = SHARED / "examples/tank.yaml"
+    table = pd.read_csv(folder / "truth.csv")
+    baseline, *rows = table[table["file"].str.startswith(name)].itertuples()
+    files = [folder / row.file for row in rows]
+    findings = diagnose(structure, files, baseline=folder / baseline.file, fill=baseline.fill)
+    grid = read_tank(structure).damage_grid
+    for row, finding in zip(rows, findings, strict=True):
+        truth = {grid.patch(group): loss for group, loss in grid.parse(row.truth).losses}
+        assert finding.verdict == ("damaged" if truth else "healthy")
+        assert {(each.level, each.sector): each.loss for each in finding.damage} == pytest.approx(
+            truth, abs=0.05
+        )
