@@ -55,6 +55,7 @@ rule diagnose_sample:
             tank=STUDY.tank,
             losses=SETTINGS.losses,
             count=records_at_a_fill(wildcards),
+            place=SETTINGS.fills.index(float(wildcards.fill)),
             attribute=LEADING_ATTRIBUTE,
             snr_db=SETTINGS.evaluation.snr_db,
             seed=SETTINGS.seed,

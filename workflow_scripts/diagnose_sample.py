@@ -11,7 +11,7 @@ with running(globals()["snakemake"]) as job:
     given = job.params.settings
     records = read_records([job.input.records])
     answers = diagnose_records(
-        stratified(records, given["attribute"], given["count"], given["seed"]),
+        stratified(records, given["attribute"], given["count"], given["place"], given["seed"]),
         read_library(job.input.library),
         Tank(**given["tank"]),
         given["losses"],

@@ -32,13 +32,18 @@ class Bench:
     def __init__(self):
         self.hertz = first_frequency(self.tank, self.fill) * np.linspace(0.8, 2.4, 600)
         self.library = tabulate(self.tank, self.fill, self.hertz[-1])
-        finer = self.tank.changed(mesh={"around": 84, "along": 18, "radial": 6}, shell="mitc4")
-        self.truth = simulator(finer, self.fill, self.hertz[-1])
+        self.finer = self.tank.changed(mesh={"around": 84, "along": 18, "radial": 6}, shell="mitc4")
+        self.truth = simulator(self.finer, self.fill, self.hertz[-1])
 
-    def record(self, label="intact", snr_db=20, *, young=1.0, seed=0, hertz=None):
+    def record(
+        self, label="intact", snr_db=20, *, young=1.0, seed=0, hertz=None, fill=fill, **tank
+    ):
         material = Parameters(1.04 * young, 0.97, 1.02)
         damage = self.tank.damage_grid.parse(label)
-        frf = self.truth.frf(self.hertz if hertz is None else hertz, damage, material)
+        truth = self.truth
+        if tank or fill != self.fill:
+            truth = simulator(self.finer.changed(**tank), fill, self.hertz[-1])
+        frf = truth.frf(self.hertz if hertz is None else hertz, damage, material)
         noise = np.random.default_rng(seed).normal(size=(*frf.values.shape, 2)) @ [1, 1j]
         noise *= np.linalg.norm(frf.values) / np.linalg.norm(noise) * 10 ** (-snr_db / 20)
         return replace(frf, values=frf.values + noise)

@@ -47,6 +47,47 @@ def test_a_drift_of_stiffness_is_no_damage(bench, aided, unaided, seed, young):
         assert (found.verdict, found.damage.losses, found.alternatives) == ("healthy", (), ())
 
 
+@pytest.mark.parametrize("fill", [0.78, 0.815])
+def test_a_small_change_of_fill_since_the_baseline_is_no_damage(bench, aided, fill):
+    found = aided.diagnose(bench.record(fill=fill))
+    assert (found.verdict, found.fill) == ("healthy", pytest.approx(fill, abs=0.008))
+
+
+def test_a_sensor_that_is_two_degrees_off_is_no_damage(bench, unaided):
+    sensors = bench.tank.sensors | {"B": {"angle": 102, "height": 0.55}}
+    assert unaided.diagnose(bench.record(sensors=sensors)).verdict == "healthy"
+
+
+def test_a_deep_loss_in_a_large_patch(bench, aided):
+    found = aided.diagnose(bench.record("L2T120(70)", 40))
+    assert_found(found, bench.tank.damage_grid.parse("L2T120(70)"))
+
+
+def test_a_tone_on_two_lines_is_no_damage(bench, aided):
+    record = bench.record()
+    record.values[[200, 410]] += np.abs(record.values).max() / 2
+    assert aided.diagnose(record).verdict == "healthy"
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_an_accelerometers_noise_near_0_hz_hides_no_mode(bench, cache, seed):
+    frf = bench.record("L1T120(45)", 200, hertz=np.linspace(0, bench.hertz[-1], 1400))
+    values = -np.square(2 * np.pi * frf.hertz[:, None]) * frf.values
+    noise = np.random.default_rng(seed).normal(size=(*values.shape, 2)) @ [1, 1j]
+    record = replace(frf, values=values + 0.01 * values.std() * noise, quantity="accelerance")
+    found = Diagnoser(bench.tank, None, (bench.fill, None)[seed]).diagnose(record)
+    assert_found(found, bench.tank.damage_grid.parse("L1T120(45)"))
+
+
+def test_sensors_that_are_blind_to_a_mirror_leave_two_levels_unknown(bench, cache):
+    sensors = {"A": {"angle": 0, "height": 0.9}, "B": {"angle": 180, "height": 0.55}}
+    blind = {"sensors": sensors, "load_cases": None}
+    diagnoser = Diagnoser(bench.tank.changed(**blind), bench.record(snr_db=40, **blind), bench.fill)
+    assert diagnoser.diagnose(bench.record("L2T120(40)+L3T240(30)", **blind)).verdict == "unknown"
+    found = diagnoser.diagnose(bench.record("L2T120(40)", **blind))
+    assert {each.groups for each in (found.damage, *found.alternatives)} == {(7,), (10,)}
+
+
 def test_patches_on_two_levels_are_placed(bench, aided):
     label = "L1T120(35)+L3T300(30)"
     assert_found(aided.diagnose(bench.record(label)), bench.tank.damage_grid.parse(label))
@@ -99,6 +140,7 @@ def test_bad_records_are_refused_by_cause(bench, aided):
             good, channels=(Channel("push", "Z"), *good.channels[1:])
         ),
         "no mode from": bench.record(hertz=np.linspace(0.1, 0.3, 200) * bench.hertz[0]),
+        "too narrow": bench.record(hertz=np.linspace(1.2, 1.3, 200) * bench.hertz[0]),
         "only 20 lines": replace(good, hertz=good.hertz[:20], values=good.values[:20]),
         "check its quantity and its unit": replace(good, values=1e-40 * good.values),
         "frequencies' unit": replace(good, hertz=good.hertz / 1000),

@@ -45,9 +45,11 @@ def calibrate(record: Record, modes: IntactModes) -> Calibration:
     if unexplained > MAX_UNEXPLAINED or strain(found) > MAX_STRAIN:
         raise InputError(
             "baseline: it does not fit the intact tank; check that it is of this tank, undamaged "
-            "and at this fill, and that the quantity and the units are right"
+            "and at this fill, and the quantity, the units, and each sensor's place and sign"
         )
     count = len(found.nuisances)
     root = found.result.spread()[:count]
-    posterior = Prior(problem.prior.corrections(found.nuisances), problem.prior.factor @ root)
+    posterior = Prior(
+        problem.prior.corrections(found.nuisances), problem.prior.factor @ root, modes
+    )
     return Calibration(drifted(posterior, modes, record.forces.shape[1]), unexplained)

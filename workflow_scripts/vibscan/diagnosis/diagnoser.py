@@ -55,7 +55,12 @@ class Diagnoser:
             top, modes = self._survey(fill, _top(record))
             # First, so that a wrong baseline is refused before the long work.
             calibration = calibrate(_usable(record, modes.squares, top), modes)
-            self._calibrated = replace(self._examiner(fill, top), calibration=calibration)
+            examiner = self._examiner(fill, top)
+            if (wider := examiner.library).max_hertz > top:
+                calibration = calibrate(
+                    _usable(record, modes.squares, wider.max_hertz), wider.intact
+                )
+            self._calibrated = replace(examiner, calibration=calibration)
 
     def diagnose(self, frf: Frf) -> Diagnosis:
         """The verdict on a record of any quantity, lines, and subset of the tank's channels."""
@@ -90,8 +95,7 @@ class Diagnoser:
         tank = self._tank
         library = cached_library(tank, float(fill), top, self._threads)
         spread = ESTIMATE_SPREAD if self._fill is None else FILL_SPREAD
-        points = len(tank.references) + len(tank.sensors)
-        return Examiner(library, points, spread, None, self._false_alarm)
+        return Examiner(tank, library, spread, None, self._false_alarm)
 
 
 def _top(record: Record) -> float:

@@ -23,8 +23,11 @@ MODEL_SPREAD = 1.25  # the most by which a model's frequencies are off
 def resonances_of(record: Record) -> np.ndarray:
     """The frequencies at which the record peaks well above its noise."""
     power = np.square(np.abs(record.values)).sum(axis=1)
-    clear = np.log(power + 10 * record.noise.sum(axis=1) + 0.01 * power.mean())
-    return record.hertz[signal.find_peaks(clear, prominence=np.log(2))[0]]
+    clear = np.log(power + 10 * record.noise.sum(axis=1) + 0.01 * np.median(power))
+    peaks = signal.find_peaks(clear, prominence=np.log(2))[0]
+    # An accelerometer's noise, as a displacement, has peaks of any height near 0 Hz.
+    accelerance = power * record.hertz**4
+    return record.hertz[peaks[accelerance[peaks] > 0.01 * accelerance.mean()]]
 
 
 class FillTable:

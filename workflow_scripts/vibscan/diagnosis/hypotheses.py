@@ -59,7 +59,7 @@ class Problem:
 
     def uniform_shift(self) -> np.ndarray:
         """The likeliest of the broad nuisances that raise every log f² by 1."""
-        factor = self.prior.factor[: self.states((), np.zeros(0))[0].shape[1], :BROAD_NUISANCES]
+        factor = self.prior.factor[: len(self.prior.modes.squares), :BROAD_NUISANCES]
         return np.linalg.solve(
             factor.T @ factor + 1e-4 * np.eye(factor.shape[1]), factor.sum(axis=0)
         )
@@ -69,8 +69,8 @@ class Problem:
             self.record,
             self.record.view(width),
             self.states(guess.groups, guess.losses),
-            self.prior.corrections(guess.nuisances),
-            self.prior.factor[:, : len(guess.nuisances)],
+            self.prior,
+            guess.nuisances,
             guess.spreads,
             guess.own,
         )

@@ -1,6 +1,7 @@
 """The intact tank's low modes: the coordinates in which every state is described."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -19,6 +20,12 @@ class IntactModes:
     orders: np.ndarray  # the place among the modes of its harmonic
     liquid_share: np.ndarray  # of the modal mass
     fill_slopes: np.ndarray  # [2, mode]: of log f² and of the shape's log amplitude, by the fill
+
+    @cached_property
+    def quarter_turn(self) -> np.ndarray:
+        """`shapes @ quarter_turn` are the shapes a quarter of each one's wave further round."""
+        alike = (self.harmonics == self.harmonics[:, None]) & (self.orders == self.orders[:, None])
+        return np.triu(alike, 1) * 1.0 - np.tril(alike, -1)
 
 
 @dataclass(frozen=True, eq=False)

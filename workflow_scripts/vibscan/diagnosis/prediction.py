@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import linalg
 
+from vibscan.diagnosis.prior import Prior
 from vibscan.diagnosis.record import Record, View
 
 CLOSE = 2e-4  # of f²: nearer modes are perturbed as one double mode
@@ -43,7 +44,7 @@ def resonances(poles: np.ndarray, record: Record) -> np.ndarray:
 
 
 class Prediction:
-    """The unknowns are the losses, the columns of `factor`, and then each mode's own two.
+    """The unknowns are the losses, the prior's first nuisances, and then each mode's own two.
 
     Those change its log f² and its log damping, by the `spreads[2, mode]` for each unit.
     """
@@ -53,20 +54,25 @@ class Prediction:
         record: Record,
         view: View,
         state: tuple[np.ndarray, np.ndarray],
-        corrections: np.ndarray,
-        factor: np.ndarray,
+        prior: Prior,
+        nuisances: np.ndarray,
         spreads: np.ndarray,
         own: np.ndarray,
     ) -> None:
-        self._record, self._view, self._corrections = record, view, corrections
-        (self._state, self._slopes), self._factor, self._spreads = state, factor, spreads
+        self._corrections = corrections = prior.corrections(nuisances)
+        self._record, self._view, self._spreads = record, view, spreads
+        self._factor, self._intact = prior.factor[:, : len(nuisances)], prior.modes
+        self._state, self._slopes = state[0].copy(), state[1]
+        count, shapes = len(prior.modes.squares), self._state[len(prior.modes.squares) :]
+        phases = np.outer(corrections[2 * count : 2 * count + len(shapes)], prior.modes.harmonics)
+        shapes[:] = np.cos(phases) * shapes + np.sin(phases) * (shapes @ prior.modes.quarter_turn)
         self.modal = modal = modes_of(self._state, corrections)
-        count, self._centre = len(modal.squares), record.squares[[0, -1]].prod() ** 0.5
+        self._centre = record.squares[[0, -1]].prod() ** 0.5
         shifts, damping = changes = np.zeros((2, count))
         changes[:, : spreads.shape[1]] = spreads * own.reshape(2, -1)
         lossy = loss_factors(modal.squares, corrections, self._centre) * np.exp(damping)
         self._poles = modal.squares * np.exp(shifts) * (1 + 1j * lossy)
-        self._to_points = record.forces * np.exp(corrections[2 * count : -3])
+        self._to_points = record.forces * np.exp(corrections[2 * count + len(shapes) : -3])
         self._points = modal.shapes @ self._to_points
         self._residues = UNIT * self._points[:, record.inputs] * self._points[:, record.outputs]
         self._resonances = resonances(self._poles, record)
@@ -115,7 +121,10 @@ class Prediction:
         amplitudes = np.exp(self._corrections[count : 2 * count])
         intact = self._to_points.T @ (self._state[count:] * amplitudes)
         grown = (vectors.T[:, None] * intact).reshape(-1, count) @ factor[count : 2 * count]
-        moved[0] += grown.reshape(moved[0].shape) + points[:, :, None] * factor[2 * count : -3]
+        angles, gains = np.split(factor[2 * count : -3], [len(self._to_points)])
+        turned = self._state[count:] @ self._intact.quarter_turn * self._intact.harmonics
+        moved[0] += ((turned * amplitudes @ vectors).T[:, None] * self._to_points.T) @ angles
+        moved[0] += grown.reshape(moved[0].shape) + points[:, :, None] * gains
         scaled = np.exp(-self._corrections[:count, None] / 2) * vectors * squares
         by_loss = (kernels[:, None] * (scaled.T @ self._slopes[:, :count] @ scaled)) @ points
         by_loss[0] += ((self._slopes[:, count:] * amplitudes) @ vectors).mT @ self._to_points

@@ -1,7 +1,8 @@
 """How far the real tank may be from its model.
 
-The corrections are logs of factors: on each intact mode's f², on its amplitude, on each point's
-gain, and then on the loss factor, as a level and a slope over frequency.
+The corrections are logs of factors: on each intact mode's f², and on its amplitude. Then come each
+sensor's error of angle in radians, each point's log gain, and the log loss factor, as a level and
+a slope over frequency.
 """
 
 from dataclasses import dataclass
@@ -24,14 +25,15 @@ class Prior:
 
     mean: np.ndarray
     factor: np.ndarray
+    modes: IntactModes
 
     @classmethod
-    def of(cls, mean: np.ndarray, factor: np.ndarray, modes: int) -> Self:
+    def of(cls, mean: np.ndarray, factor: np.ndarray, modes: IntactModes) -> Self:
         # A resonance feels a shift far more than a change in its height or its width.
-        weights = np.where(np.arange(len(mean)) < modes, 10, 1.0)
+        weights = np.where(np.arange(len(mean)) < len(modes.squares), 10, 1.0)
         weights[-3:] = 0.3, 0.3, 1e-3
         _, sizes, turn = linalg.svd(weights[:, None] * factor, full_matrices=False)
-        return cls(mean, factor @ turn[sizes > 1e-4].T)
+        return cls(mean, factor @ turn[sizes > 1e-4].T, modes)
 
     def corrections(self, nuisances: np.ndarray) -> np.ndarray:
         """Any nuisances that are missing at the end are zero."""
@@ -46,7 +48,8 @@ class Prior:
 def _columns(modes: IntactModes, points: int, **parts: np.ndarray | float) -> np.ndarray:
     """Nuisances that move the named corrections by these amounts, [correction, nuisance]."""
     count = len(modes.squares)
-    sizes = {"squares": count, "amplitudes": count, "gains": points, "damping": 2, "fill": 1}
+    sizes = {"squares": count, "amplitudes": count, "angles": len(modes.shapes)}
+    sizes |= {"gains": points, "damping": 2, "fill": 1}
     width = max(np.shape(part)[1] if np.ndim(part) == 2 else 1 for part in parts.values())
     return np.vstack([np.broadcast_to(parts.get(k, 0.0), (n, width)) for k, n in sizes.items()])
 
@@ -86,10 +89,11 @@ def uncalibrated(modes: IntactModes, points: int, fill_spread: float, looseness:
         _columns(modes, points, squares=np.column_stack([*trends, looseness * uneven])),
         _columns(modes, points, amplitudes=np.column_stack([*heights, 0.004 * looseness * own])),
         _columns(modes, points, gains=0.01 * looseness * np.eye(points)),
+        _columns(modes, points, angles=0.0008 * looseness**2 * np.eye(len(modes.shapes))),
         _columns(modes, points, damping=np.diag([1.0, 0.5])),
     ]
     mean = _columns(modes, points, damping=np.array([[np.log(LOSS_FACTOR)], [0]]))[:, 0]
-    return Prior.of(mean, np.hstack(factor), len(logs))
+    return Prior.of(mean, np.hstack(factor), modes)
 
 
 def drifted(calibration: Prior, modes: IntactModes, points: int) -> Prior:
@@ -97,10 +101,10 @@ def drifted(calibration: Prior, modes: IntactModes, points: int) -> Prior:
     liquid = modes.liquid_share[:, None]
     factor = [
         calibration.factor,
-        _fill(modes, points, 0.001),
+        _fill(modes, points, 0.01),
         _columns(modes, points, squares=np.hstack([0.03 + 0 * liquid, 0.002 * liquid])),
         _columns(modes, points, amplitudes=0.02),
         _columns(modes, points, gains=0.03 * np.eye(points)),
         _columns(modes, points, damping=np.diag([0.3, 0.2])),
     ]
-    return Prior.of(calibration.mean, np.hstack(factor), len(liquid))
+    return Prior.of(calibration.mean, np.hstack(factor), modes)

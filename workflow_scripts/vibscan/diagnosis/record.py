@@ -15,6 +15,8 @@ MODEL_ERROR = 0.03  # of the response's level: where the noise is weaker, this s
 LEAST_LINES, MAX_LINES = 40, 1500
 LINE_WIDTH = 0.0008  # in log frequency
 LEAST_VARIANCE = 1e-3  # in units of that error: no record is trusted further
+HUM_LINES = 4  # the worst lines, which a machine's tone may have spoilt
+LEAST_SPAN = 1.2  # of the highest line over the lowest
 FEATURES = 3  # the independent ways in which each mode of a model can be wrong
 
 
@@ -88,7 +90,8 @@ class Record:
         # Noise is independent from line to line, and a model's error is not. Only on a coarse
         # grid does it show as more energy than the noise has, and in no other way.
         products = (residual[1:] * residual[:-1].conj()).real
-        surplus = np.square(np.abs(residual)).sum() - 1.5 * (np.square(weights) * self.noise).sum()
+        power = np.sort(np.square(np.abs(residual)).sum(axis=1))[:-HUM_LINES]
+        surplus = power.sum() - 1.5 * (np.square(weights) * self.noise).sum()
         energy = np.square(np.abs(weights * self.values)).sum()
         spread = np.sqrt(np.square(products).sum() / 2)
         return Comparison(fitted, max(products.sum(), surplus, 0) / energy, spread / energy)
@@ -103,7 +106,7 @@ class Record:
         kernel /= kernel.sum(axis=1, keepdims=True)
         noise = np.square(kernel) @ self.noise
         power = np.square(np.abs(kernel @ self.values))
-        level = ndimage.gaussian_filter1d(power.mean(axis=1), 0.1 / np.diff(centres).mean())
+        level = ndimage.gaussian_filter1d(power.mean(axis=1), 0.06 / width)
         level = level[:, None] * np.maximum(power.mean(axis=0) / power.mean(), 0.2)
         doubt = noise + MODEL_ERROR**2 * level
         by_row = doubt.mean(axis=1)
@@ -128,6 +131,8 @@ def _check(frf: Frf, tank: Tank) -> None:
         raise InputError("the record holds NaN or infinity; leave those lines or channels out")
     if not (np.diff(frf.hertz, prepend=0) > 0).all():
         raise InputError("the record's frequencies must be positive and ascend")
+    if frf.hertz[-1] < LEAST_SPAN * frf.hertz[0]:
+        raise InputError(f"band: too narrow; its top must be {LEAST_SPAN} times its bottom or more")
     for channel, largest in zip(frf.channels, np.abs(frf.values).max(axis=0), strict=True):
         if largest == 0:
             raise InputError(f"channels: {channel} is zero at every line; leave it out")

@@ -90,7 +90,7 @@ def scan(
     data = np.vstack([view.data.real, view.data.imag]).astype(np.float32)
     change = corrections - catalogue.corrections
     to_points = record.forces * np.exp(
-        corrections[2 * modes : -3] + change[modes : 2 * modes].mean()
+        corrections[2 * modes + len(record.forces) : -3] + change[modes : 2 * modes].mean()
     )
     offsets = (change[:modes].mean() + np.array(shifts)[:, None] - lowest) / step
     misfits = []

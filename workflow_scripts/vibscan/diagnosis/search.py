@@ -1,6 +1,7 @@
 """From a record to the hypotheses that explain it best: scans propose, and fits decide."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -73,7 +74,20 @@ def look_further(problem: Problem, guesses: list[Hypothesis], library: Library) 
     fresh = _unseen(scan(problem, catalogue, leader, MIDDLE, 4, (-0.01, 0, 0.01)), guesses)
     fresh = problem.winnow(fresh, MIDDLE, 2, 2, 100) if fresh else []
     fresh += _unseen(scan(problem, catalogue, leader, NARROW, 3, free_losses=True), guesses + fresh)
-    return _other_levels(problem, _merged(problem, guesses, fresh), library)
+    guesses = _other_levels(problem, _merged(problem, guesses, fresh), library)
+    return _twins(problem, guesses, library)
+
+
+def _twins(problem: Problem, guesses: list[Hypothesis], library: Library) -> list[Hypothesis]:
+    """Add the leader's turned and mirrored images, if these sensors see them as its equals."""
+    leader, sectors = guesses[0], library.grid.sectors
+    levels, places = np.divmod(leader.groups, sectors)
+    if len(set(levels)) == 1:
+        return guesses  # the scan has them all
+    images = (sectors * levels + image[places] for image in library.grid.symmetries())
+    twins = [replace(leader, groups=tuple(groups.tolist())) for groups in images]
+    alike = [x for x in twins if problem.predict(x, NARROW).misfit < 2 * leader.result.misfit]
+    return _merged(problem, guesses, _unseen(alike, guesses))
 
 
 def _other_levels(

@@ -19,6 +19,7 @@ from vibscan.values.errors import InputError
 _TABLES = ("maps", "images", "singles", "pairs", "stacked")
 _PACKAGE = Path(__file__).parents[1]
 _SOURCES = (
+    "values/*",
     "fem/*",
     "structures/*",
     "dynamics/*",

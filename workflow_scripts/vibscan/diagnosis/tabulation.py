@@ -15,11 +15,12 @@ from vibscan.dynamics.refinement import START, Refined
 from vibscan.structures.meshing import mesh_of
 from vibscan.structures.tank import Tank
 from vibscan.structures.tank_model import build_model
-from vibscan.values.damage import INTACT, NOMINAL, Damage
+from vibscan.values.damage import NOMINAL, Damage
 from vibscan.values.errors import InputError
 
 REACH = 1.4  # times the band's top: the intact modes that describe a state
 MAX_MODES = 80  # in the band
+TOLERANCE = 0.005  # of a tabulated state's frequencies
 FILL_STEP = 0.01
 MAX_PATCH_NODES = 130
 MAX_IMAGES = 1000
@@ -60,27 +61,22 @@ def tabulate(tank: Tank, fill: float, max_hertz: float, threads: int = 1) -> Lib
     if 2 * grid.sectors * len(tank.sensors) > MAX_IMAGES:
         raise InputError(f"sensors: a diagnosis takes {MAX_IMAGES // 2} sensors times sectors")
     tank = _affordable(tank)
-    model = build_model(tank, fill)
-    solver = Reanalysis(model, max_hertz, MAX_IMAGES)
-    here, edge = Spectrum(model, solver.cyclic), REACH * max_hertz
+    solve = _Condenser(tank, fill, max_hertz)
+    # A large patch has modes of its own, which only the intact modes of a wider band can describe.
+    while solve.kept.sum() < MAX_MODES and solve.error(max_hertz) > TOLERANCE:
+        solve = _Condenser(tank, fill, 1.2 * solve.max_hertz)
+    here, max_hertz = solve.here, solve.max_hertz
     intact = _intact(tank, here, fill, max_hertz)
-    wave, order = here.below(np.sqrt(START) * max_hertz)
-    kept = solver.cyclic.squares[solver.cyclic.harmonic_of[wave], order] < (2 * np.pi * edge) ** 2
 
-    def solve(losses: dict[int, float]) -> np.ndarray:
-        damage = Damage.of(losses)
-        refined = solver.solved(damage, NOMINAL)
-        if refined is None:
-            raise InputError(f"mesh: {grid.label(damage)} does not converge; use a finer mesh")
-        return _condense(refined, kept, max_hertz)
-
-    base, nodes = solve(dict(INTACT.losses)), len(PAIR_LOSSES)
+    base, nodes = solve({}), len(PAIR_LOSSES)
     singles = np.zeros((grid.levels, len(SINGLE_LOSSES), *base.shape))
     pairs = np.zeros((grid.levels, grid.sectors // 2, nodes, nodes, *base.shape))
     levels = [(upper, lower) for upper in range(grid.levels) for lower in range(upper)]
     stacked = np.zeros((len(levels), *base.shape), np.float32)
-    maps = symmetry_maps(here, edge)
-    library = Library(grid, fill, max_hertz, intact, maps, solver.images, singles, pairs, stacked)
+    maps = symmetry_maps(here, REACH * max_hertz)
+    library = Library(
+        grid, fill, max_hertz, intact, maps, solve.solver.images, singles, pairs, stacked
+    )
 
     def fill_in(level: int) -> None:
         first = level * grid.sectors
@@ -103,6 +99,40 @@ def tabulate(tank: Tank, fill: float, max_hertz: float, threads: int = 1) -> Lib
         for row, between in enumerate(pool.map(lambda pair: stack(*pair), levels)):
             stacked[row] = between
     return replace(library, singles=singles.astype(np.float32), pairs=pairs.astype(np.float32))
+
+
+class _Condenser:
+    """Called with losses by group, it gives that state at all the sensors' images."""
+
+    def __init__(self, tank: Tank, fill: float, max_hertz: float) -> None:
+        model = build_model(tank, fill)
+        self._grid, self.max_hertz = tank.damage_grid, max_hertz
+        self.solver = Reanalysis(model, max_hertz, MAX_IMAGES)
+        self.here, cyclic = Spectrum(model, self.solver.cyclic), self.solver.cyclic
+        wave, order = self.here.below(np.sqrt(START) * max_hertz)
+        edge = (2 * np.pi * REACH * max_hertz) ** 2
+        self.kept = cyclic.squares[cyclic.harmonic_of[wave], order] < edge
+
+    def __call__(self, losses: dict[int, float]) -> np.ndarray:
+        return _condense(self._solve(losses), self.kept, self.max_hertz)
+
+    def error(self, hertz: float) -> float:
+        """The worst relative error of a frequency under `hertz`, for a deep loss here and there."""
+        errors = []
+        for level in range(0, self._grid.levels, -(-self._grid.levels // 5)):
+            losses = {level * self._grid.sectors: SINGLE_LOSSES[-2]}
+            exact = np.sqrt(self._solve(losses).squares[: self.kept.sum()]) / (2 * np.pi)
+            found = linalg.eigvalsh(self(losses)[: len(exact)])[::-1] ** -0.5
+            errors.append(np.abs(found / exact - 1)[exact < hertz].max(initial=0))
+        return max(errors)
+
+    def _solve(self, losses: dict[int, float]) -> Refined:
+        damage = Damage.of(losses)
+        if (refined := self.solver.solved(damage, NOMINAL)) is None:
+            raise InputError(
+                f"mesh: {self._grid.label(damage)} does not converge; use a finer mesh"
+            )
+        return refined
 
 
 def _condense(refined: Refined, kept: np.ndarray, max_hertz: float) -> np.ndarray:

@@ -14,6 +14,7 @@ from vibscan.diagnosis.library import Library
 from vibscan.diagnosis.prior import Prior, uncalibrated
 from vibscan.diagnosis.record import Comparison, Record
 from vibscan.diagnosis.scan import Catalogue, tabulated
+from vibscan.structures.tank import Tank
 from vibscan.values.damage import Damage
 from vibscan.values.frf import Frf
 
@@ -47,10 +48,10 @@ def sigmas(false_alarm: float, patches: int) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Examiner:
-    """One tank at one fill. `points` counts its references and sensors."""
+    """One tank at one fill."""
 
+    tank: Tank
     library: Library
-    points: int
     fill_spread: float
     calibration: Calibration | None = None
     false_alarm: float = FALSE_ALARM
@@ -77,7 +78,9 @@ class Examiner:
         limit = faultless + (MAX_LEFT * change if best.groups else 0)
         verdict: Literal["healthy", "damaged", "unknown"] = "unknown"
         if left > MAX_UNEXPLAINED + limit or strained > MAX_STRAIN:
-            reason = "no state of this tank fits the record; check the tank, the fill and the units"
+            reason = (
+                "no state of this tank fits the record; check the tank, fill, units and sensors"
+            )
         elif left > limit:
             reason = f"{left:.1%} of the record stays unexplained: damage of another kind, perhaps"
         elif len({library.grid.patch(group)[0] for group in best.groups}) > 1 and (
@@ -89,6 +92,8 @@ class Examiner:
             verdict, reason = "damaged", f"{library.grid.label(_rounded(best))} fits the record"
         else:
             verdict, reason = "healthy", "the intact tank fits the record, and no loss does better"
+            if not self.calibration:
+                reason += "; but without a baseline, thinning all round the wall would not show"
         return Diagnosis(
             verdict,
             reason,
@@ -123,8 +128,8 @@ class Examiner:
     def _priors(self) -> dict[float, Prior]:
         if self.calibration:
             return dict.fromkeys((LOOSE, TIGHT), self.calibration.prior)
-        modes = self.library.intact
-        return {x: uncalibrated(modes, self.points, self.fill_spread, x) for x in (LOOSE, TIGHT)}
+        modes, points = self.library.intact, len(self.tank.references) + len(self.tank.sensors)
+        return {x: uncalibrated(modes, points, self.fill_spread, x) for x in (LOOSE, TIGHT)}
 
     @cached_property
     def _catalogue(self) -> Catalogue:

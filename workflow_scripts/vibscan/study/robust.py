@@ -23,12 +23,13 @@ from vibscan.values.seeds import generator
 LOSS_ERROR = 0.03  # about that of a fitted loss
 
 
-def stratified(records: Records, attribute: str, count: int, seed: int) -> Records:
-    """A sample in which the attribute's classes take turns."""
-    random, labels = generator(seed, "sample", float(records.fill[0])), records.scenarios.labels
-    order = random.permutation(len(records.fill))
-    turn = pd.Series(labels[attribute][order]).groupby(labels[attribute][order]).cumcount()
-    return records.take(np.sort(order[np.argsort(turn.to_numpy(), kind="stable")[:count]]))
+def stratified(records: Records, attribute: str, count: int, place: int, seed: int) -> Records:
+    """A sample in which the classes take turns, carrying on from `place` samples before it."""
+    classes, labels = np.unique(records.scenarios.labels[attribute], return_inverse=True)
+    order = generator(seed, "sample", float(records.fill[0])).permutation(len(labels))
+    turn = pd.Series(order).groupby(labels[order]).cumcount()
+    queue = np.lexsort(((labels[order] - place * min(count, len(order))) % len(classes), turn))
+    return records.take(np.sort(order[queue[:count]]))
 
 
 def snapped(damage: Damage, grid: DamageGrid, losses: Sequence[float]) -> Damage:
@@ -69,7 +70,7 @@ def diagnose_records(
 ) -> pd.DataFrame:
     """A row for each record and noise level. The method is told the fill, and has no baseline."""
     grid, noise = tank.damage_grid, next(noise_draws(records, 1, seed))
-    examiner = Examiner(library, len(tank.references) + len(tank.sensors), FILL_SPREAD)
+    examiner = Examiner(tank, library, FILL_SPREAD)
     rows = []
     for snr in (None, *sorted(snr_db, reverse=True)):
         responses = records.response if snr is None else add_noise(records.response, noise, snr)

@@ -87,7 +87,7 @@ def trials(
     hertz = band.hertz(first_frequency(tank, fill))
     truth = simulator(tank.changed(mesh=finer, shell="mitc4"), fill, hertz[-1])
     hertz = hertz[hertz <= library.max_hertz]
-    unaided = Examiner(library, len(tank.references) + len(tank.sensors), FILL_SPREAD)
+    unaided = Examiner(tank, library, FILL_SPREAD)
     catalogue = tank_catalogue(grid, losses).names
 
     def records(
