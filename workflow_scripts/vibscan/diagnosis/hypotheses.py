@@ -56,6 +56,7 @@ class Problem:
     prior: Prior
     looseness: float = LOOSE
     patch_cost: float = 0  # what a patch must gain to be believed
+    rarity: Callable[[Sequence[int]], float] = lambda _: 0  # and a set of them, besides
 
     def uniform_shift(self) -> np.ndarray:
         """The likeliest of the broad nuisances that raise every log f² by 1."""
@@ -116,7 +117,10 @@ class Problem:
         """Fits of one view, best first, with their costs over the best's. A set of patches once."""
         variance = min(guess.result.variance for guess in guesses)
         costs = [
-            each.result.cost(variance) + self.patch_cost * len(each.groups) for each in guesses
+            each.result.cost(variance)
+            + self.patch_cost * len(each.groups)
+            + self.rarity(each.groups)
+            for each in guesses
         ]
         best: dict[tuple[int, ...], tuple[float, Hypothesis]] = {}
         for index in np.argsort(costs, kind="stable"):

@@ -101,18 +101,26 @@ def _other_levels(
         leader = guesses[0]
         levels = {library.grid.patch(group)[0] for group in leader.groups}
         excess = _excess(problem, leader)
-        if len(levels) == 1 and excess < QUIET:
+        if len(leader.groups) == 1 and excess < QUIET:
             break
         choices = [
             library.lookalikes(*patch, problem.record.hertz[-1])
             for patch in zip(leader.groups, leader.losses, strict=True)
         ]
-        if len(levels) > 1 and excess > QUIET:
+        if excess < QUIET:
+            near = 2 * library.grid.sectors
+            own = zip(leader.groups, choices, strict=True)
+            choices = [[x for x in each if abs(x[0] - group) <= near] for group, each in own]
+        elif len(levels) > 1:
             choices = [each + [(group, PAIR_LOSSES[-1]) for group, _ in each] for each in choices]
         damages = dict.fromkeys(Damage.of(dict(patches)) for patches in product(*choices))
         catalogue = listed(problem, damages, problem.prior.corrections(leader.nuisances))
-        fresh = _unseen(scan(problem, catalogue, leader, MIDDLE, 6, (-0.01, 0, 0.01)), guesses)
-        guesses = _merged(problem, guesses, [problem.refine(each, MIDDLE, 2) for each in fresh])
+        if excess < QUIET:
+            fresh = _unseen(scan(problem, catalogue, leader, NARROW, 5, free_losses=True), guesses)
+        else:
+            fresh = _unseen(scan(problem, catalogue, leader, MIDDLE, 6, (-0.01, 0, 0.01)), guesses)
+            fresh = [problem.refine(each, MIDDLE, 2) for each in fresh]
+        guesses = _merged(problem, guesses, fresh)
         if guesses[0].groups == leader.groups:
             break
     return guesses

@@ -1,5 +1,6 @@
 """The diagnosis of a record with a library."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import NormalDist
@@ -60,7 +61,7 @@ class Examiner:
         library, patches = self.library, self.library.grid.levels * self.library.grid.sectors
         least = sigmas(self.false_alarm, patches)
         loose, tight = (
-            Problem(record, library.state, prior, looseness, least**2)
+            Problem(record, library.state, prior, looseness, least**2, self._rarity)
             for looseness, prior in self._priors.items()
         )
         intact = loose.anneal(
@@ -83,7 +84,7 @@ class Examiner:
             )
         elif left > limit:
             reason = f"{left:.1%} of the record stays unexplained: damage of another kind, perhaps"
-        elif len({library.grid.patch(group)[0] for group in best.groups}) > 1 and (
+        elif self._rarity(best.groups) and (
             left > faultless or strained > SURE_STRAIN or len(rivals) > 0
         ):
             # Among so many pairs, some fit nearly, so only a faultless fit is believed.
@@ -134,6 +135,12 @@ class Examiner:
     @cached_property
     def _catalogue(self) -> Catalogue:
         return tabulated(self.library, self._priors[LOOSE].mean)
+
+    def _rarity(self, groups: Sequence[int]) -> float:
+        """Pairs on two levels outnumber those on one, so each of them is that much less likely."""
+        grid = self.library.grid
+        several = len({grid.patch(group)[0] for group in groups}) > 1
+        return 2 * np.log(grid.levels) if several else 0
 
     def _left(self, comparison: Comparison) -> float:
         known = 2 * self.calibration.unexplained if self.calibration else 0
