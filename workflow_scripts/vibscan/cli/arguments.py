@@ -1,6 +1,7 @@
 """Arguments that commands share."""
 
 import argparse
+import re
 from pathlib import Path
 
 
@@ -39,3 +40,32 @@ def add_state(parser: argparse.ArgumentParser) -> None:
 
 def describe_state(arguments: argparse.Namespace) -> str:
     return f"{arguments.structure}, fill {arguments.fill:g}, {arguments.damage}"
+
+
+def channel_numbers(text: str) -> list[int]:
+    """The channels in a list like 1,2,5-8."""
+    if not re.fullmatch(r"(\d{1,5}(-\d{1,5})?(,|$))+", spelt := text.replace(" ", "")):
+        raise argparse.ArgumentTypeError(f"write numbers like 1,2,5-8, not '{text}'")
+    spans = [list(map(int, span.split("-"))) for span in spelt.split(",") if span]
+    if any(span[0] > span[-1] for span in spans):
+        raise argparse.ArgumentTypeError(f"write a range from low to high, not '{text}'")
+    return [channel for span in spans for channel in range(span[0], span[-1] + 1)]
+
+
+def add_time_record_options(parser: argparse.ArgumentParser) -> None:
+    """Declare what a file of samples may leave unsaid."""
+    parser.add_argument(
+        "--rate", type=number, metavar="HZ", help="samples a second (default: the file's)"
+    )
+    parser.add_argument(
+        "--channels",
+        type=channel_numbers,
+        metavar="1,2,…",
+        help="the channels to use, counted from 1 without the time column (default: all)",
+    )
+    parser.add_argument(
+        "--variable",
+        metavar="NAME",
+        help="the array of a MATLAB or .npz file, the sheet of a workbook or the group of a TDMS "
+        "file (default: the only one that can be meant)",
+    )

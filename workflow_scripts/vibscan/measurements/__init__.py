@@ -1,1 +1,1 @@
-"""Files of frequency responses."""
+"""Files of time records and of frequency responses."""
