@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_structure(parser)
-    parser.add_argument("files", nargs="+", metavar="FILE", help="CSV, as `vibscan frf` writes it")
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE", help="responses, named as `vibscan frf` names them"
+    )
     parser.add_argument("--baseline", metavar="FILE", help="a record of the same tank, intact")
     parser.add_argument(
         "--fill",
@@ -26,9 +28,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--quantity",
         type=str.lower,
-        default="receptance",
         metavar="receptance|mobility|accelerance",
-        help="what the files and the baseline hold, in SI units (default: receptance)",
+        help="what the files and the baseline hold, in SI units unless they name others "
+        "(default: as each file states, or receptance)",
     )
     parser.add_argument(
         "--band", type=number, nargs=2, metavar=("LOW", "HIGH"), help="use only these lines, in Hz"

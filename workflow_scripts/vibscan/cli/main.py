@@ -11,10 +11,10 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from vibscan.cli import diagnose, frf, modes
+from vibscan.cli import diagnose, frf, inspect, modes
 from vibscan.values.errors import InputError
 
-COMMANDS = {"modes": modes, "frf": frf, "diagnose": diagnose}
+COMMANDS = {"modes": modes, "frf": frf, "inspect": inspect, "diagnose": diagnose}
 
 
 class _Parser(argparse.ArgumentParser):

@@ -2,6 +2,7 @@
 
 from vibscan.commands.diagnosing import diagnose
 from vibscan.commands.finding import Finding, Patch
+from vibscan.commands.inspecting import Inspection, inspect
 from vibscan.commands.simulating import frf, modes
 
-__all__ = ["Finding", "Patch", "diagnose", "frf", "modes"]
+__all__ = ["Finding", "Inspection", "Patch", "diagnose", "frf", "inspect", "modes"]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from vibscan.commands.common import one_thread, require_fill
 from vibscan.commands.finding import Finding, Patch
-from vibscan.measurements.frf_csv import read_frf
+from vibscan.measurements.matching import read_frf
 from vibscan.measurements.output import make_folder
 from vibscan.structures.tank import Tank, read_tank
 from vibscan.values.damage import INTACT, Damage
@@ -27,17 +27,18 @@ def diagnose(
     *,
     baseline: str | Path | None = None,
     fill: float | None = None,
-    quantity: Quantity = "receptance",
+    quantity: Quantity | None = None,
     band: tuple[float, float] | None = None,
     false_alarm: float | None = None,
     model: str | Path | None = None,
     plot: str | Path | None = None,
     progress: Callable[[str], object] = lambda _: None,
 ) -> list[Finding]:
-    """A finding for each CSV file of responses of the tank in the YAML file `structure`.
+    """A finding for each file of responses of the tank in the YAML file `structure`.
 
-    `baseline` is a file of the same tank when intact. All files hold `quantity`, of which the lines
-    within `band` (Hz) are used. `fill` is refined, or estimated if None. `false_alarm` is the
+    `baseline` is a file of the same tank when intact. A file that states no quantity holds
+    `quantity`, or receptance if None. Only the lines within `band` (Hz) are used.
+    `fill` is refined, or estimated if None. `false_alarm` is the
     chance that a healthy record is called damaged, 0.001 if None. The folder `model` of a study
     takes the place of the fit, and the folder `plot` gets a picture of each finding.
 
@@ -93,11 +94,14 @@ def diagnose(
 
 
 def _require_options(
-    fill: float | None, quantity: str, band: tuple[float, float] | None, false_alarm: float | None
+    fill: float | None,
+    quantity: str | None,
+    band: tuple[float, float] | None,
+    false_alarm: float | None,
 ) -> None:
     if fill is not None:
         require_fill(fill)
-    if quantity not in UNITS:
+    if quantity is not None and quantity not in UNITS:
         raise InputError(f"quantity: use one of {', '.join(UNITS)}, not '{quantity}'")
     if band is not None and not 0 <= band[0] < band[1]:
         raise InputError(
@@ -111,7 +115,7 @@ def _require_options(
 
 
 def _read(
-    path: str | Path, tank: Tank, quantity: Quantity, band: tuple[float, float] | None
+    path: str | Path, tank: Tank, quantity: Quantity | None, band: tuple[float, float] | None
 ) -> tuple[Frf, list[str]]:
     """The record within the band, and what the user should know of its reading."""
     frf, silent = read_frf(path, tank.channels, quantity)

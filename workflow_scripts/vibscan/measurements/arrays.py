@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from vibscan.measurements.axis import axis_named
-from vibscan.measurements.signals import Kind, Signals, letters, require_size, side_by_side
+from vibscan.measurements.axis import Axis, axis_named
+from vibscan.measurements.signals import Signals, letters, require_size, side_by_side
 from vibscan.values.errors import InputError
 
 RATES = ("fs", "rate", "samplerate", "samplingrate", "samplingfrequency", "fsample", "fsamp")
@@ -78,7 +78,7 @@ def _among(path: Path, variables: Mapping[str, Any], variable: str | None) -> Si
         if array.size and (array.dtype.kind in "iufc" or array.dtype.names == ("real", "imag"))
     }
     lengths = {name: max(array.shape) for name, array in arrays.items() if array.size > 1}
-    axes: dict[str, tuple[Kind, float]] = {}
+    axes: dict[str, Axis] = {}
     for name, length in lengths.items():
         own = name.rpartition(".")[2]
         if length == arrays[name].size and (meaning := axis_named(own, "Hz" * (own == "f"))):
@@ -108,10 +108,10 @@ def _among(path: Path, variables: Mapping[str, Any], variable: str | None) -> Si
     if variable is None and len(lengths) - len(axes) > 1:
         signals = signals.noting(f"{names[0]} is read, as by far the longest array")
     complex_values = np.iscomplexobj(signals.values)
-    for name in sorted(beside, key=lambda name: (axes[name][0] == "frf") != complex_values):
-        (kind, factor), axis = axes[name], _loaded(path, arrays[name]).ravel()
+    for name in sorted(beside, key=lambda name: (axes[name].kind == "frf") != complex_values):
+        (kind, factor, bare), axis = axes[name], _loaded(path, arrays[name]).ravel()
         if name not in names and len(axis) == len(signals.values) and axis[-1] > axis[0]:
-            return replace(signals, kind=kind, axis=axis.real.astype(float) * factor)
+            return replace(signals, kind=kind, axis=axis.real.astype(float) * factor, bare=bare)
     for name in near:
         own = letters(name.rpartition(".")[2])
         if name not in lengths and own in (("df",) if complex_values else (*RATES, "dt")):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,23 +18,30 @@ _AXES: dict[Kind, tuple[str, dict[str, float]]] = {
     "frf": ("frequency|frequencies|freqs?|frequenz|fr[eé]quence|frecuencia|frequenza", _HERTZ),
     "time": ("(?:elapsed|rel|relative|date)?time(?:s|stamp)??|elapsed|zeit|temps|t", _SECONDS),
 }
-_COUNTER = "index|idx|samples?(no|number|index)?|row|record|no|nr"
+_COUNTER = "index|idx|samples?(no|number|index)?|row|record|no|nr|#"
 SURELY_RISING = 50  # rows: over fewer, a vibration may rise throughout
 
 
-def axis_named(name: str, unit: str = "") -> tuple[Kind, float] | None:
-    """If this is the name of an axis, its kind and the factor to seconds or hertz."""
+class Axis(NamedTuple):
+    kind: Kind
+    factor: float  # to seconds or hertz
+    bare: bool  # no unit is named
+
+
+def axis_named(name: str, unit: str = "") -> Axis | None:
+    """What a column's name and unit say, if they are those of an axis."""
     name, unit = letters(name), letters(unit)
     for kind, (words, units) in _AXES.items():
         spelt = "|".join(units)
         if found := re.fullmatch(f"(?:{words})(?:in)?({spelt})?", name):
             if not unit or unit in units or found[1]:
-                return kind, units.get(unit or found[1], 1)
-        elif found := re.fullmatch(f"(?:f|x|w|omega|)({spelt})", name):
+                factor = units.get(unit) or units.get(found[1])
+                return Axis(kind, factor or 1, factor is None)
+        elif found := re.fullmatch(f"(?:f|x|w|omega|)({spelt})(?:elapsed)?", name):
             if found[1] not in ("h", "min", "rpm", "ns", "us"):  # likelier a channel's name
-                return kind, units[found[1]]
+                return Axis(kind, units[found[1]], False)
         elif name in ("f", "x", "w", "omega") and unit in units:
-            return kind, units[unit]
+            return Axis(kind, units[unit], False)
     return None
 
 
@@ -45,35 +53,37 @@ def split_axis(path: object, signals: Signals) -> Signals:
     if signals.axis is not None:
         return signals
     values, names = signals.values, signals.names
-    meanings = list(map(axis_named, names, signals.units))
-    named = [n for n, meaning in enumerate(meanings) if meaning]
-    named.sort(key=lambda n: len(letters(names[n])) == 1)  # T may be a temperature
-    dropped = {
-        n
-        for n, name in enumerate(names)
-        if (re.fullmatch(_COUNTER, letters(name)) or name == "#" or (n == 0 and not name))
-        and len(names) > 1
-        and _counts(values[:, n])
-        and (name or named or not np.iscomplexobj(values))
+    named = {
+        n: axis
+        for n, axis in enumerate(map(axis_named, names, signals.units))
+        # S may be south, and T a temperature.
+        if axis and (axis.kind == "frf" or len(letters(names[n])) > 2 or _rises(values[:, n]))
     }
-    first = min(set(range(len(names))) - dropped, default=0)
-    if named and (meaning := meanings[named[0]]):
-        column = values[:, named[0]].real
-        for n in named:
-            if np.array_equal(values[:, n].real, column, equal_nan=True):
+    counters = [n for n, name in enumerate(names) if re.fullmatch(_COUNTER, letters(name) or name)]
+    if not names[0] and len(names) > 2 and (any(names) or _rises(values[:, 1].real)):
+        counters.append(0)  # as pandas and R write it
+    dropped = {n for n in counters if _counts(values[:, n])}
+    place = min(set(range(len(names))) - dropped, default=0)
+    if named:
+        rising = {n for n in named if _rises(values[:, n])}
+        place = min(named, key=lambda n: (n not in rising, named[n].bare))
+        kind, factor, bare = named[place]
+        axis = values[:, place].real.astype(float) * factor
+        signals = replace(signals, kind=kind, axis=axis, bare=bare)
+        dropped |= rising
+    elif signals.step is None and len(names) - len(dropped) > 1 and _rises(values[:, place]):
+        signals = replace(signals, axis=values[:, place].real.astype(float), bare=True)
+        signals = signals.noting(f"column {place + 1} only rises, and is taken as the axis")
+    if signals.axis is not None:
+        sample = values[:: 1 + len(values) // 1000]
+        for n, name in enumerate(names):
+            same = np.array_equal(sample[:, n], sample[:, place], equal_nan=True)
+            if same and (n in named or _rises(values[:, n])):
                 dropped.add(n)
-            elif letters(names[n]) == letters(names[named[0]]):
+            elif n in named and name == names[place]:
                 raise InputError(
-                    f"{path}: the columns named {names[n]!r:.60} differ; export the channels "
-                    "on one axis"
+                    f"{path}: the columns named {name!r:.60} differ; give all channels one axis"
                 )
-            elif _rises(values[:, n]):
-                dropped.add(n)  # the same axis in another unit
-        signals = replace(signals, kind=meaning[0], axis=column.astype(float) * meaning[1])
-    elif signals.step is None and len(names) - len(dropped) > 1 and _rises(values[:, first]):
-        dropped.add(first)
-        signals = replace(signals, axis=values[:, first].real.astype(float))
-        signals = signals.noting(f"column {first + 1} only rises, and is taken as the axis")
     if len(dropped) == len(names):
         raise InputError(f"{path}: has an axis but no channel; export the signals too")
     return signals.columns([n for n in range(len(names)) if n not in dropped])
@@ -84,11 +94,11 @@ def _counts(column: np.ndarray) -> bool:
 
 
 def _rises(column: np.ndarray) -> bool:
-    """Judged by the start, so that a fault further down is reported as one of the axis."""
-    start = column[:1000]
-    steps = np.diff(start.real[np.isfinite(start)].astype(float))
-    if not steps.size or start.imag.any() or (steps > 0).mean() < 0.05:
+    """Judged by a thousand rows, so that a single fault is reported as one of the axis."""
+    sample = column[:: 1 + len(column) // 1000]
+    steps = np.diff(sample.real[np.isfinite(sample)].astype(float))
+    if len(steps) < 2 or sample.imag.any() or (steps > 0).mean() < 0.05:
         return False
-    if len(start) < SURELY_RISING and not np.iscomplexobj(column):
+    if len(sample) < SURELY_RISING and not np.iscomplexobj(column):
         return bool(np.ptp(steps) < 0.3 * steps.min())
     return bool((steps < 0).sum() <= len(steps) // 200)

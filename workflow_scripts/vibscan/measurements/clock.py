@@ -22,19 +22,22 @@ def evenly_sampled(path: object, signals: Signals, rate: float | None) -> Signal
     if signals.axis is not None and len(signals.axis) > 1:
         signals = _on_grid(path, signals, signals.axis, rate)
     if rate is not None and signals.step is not None:
-        # Times without a unit may count samples, or milli-, micro- or nanoseconds.
-        ratios = rate * signals.step / 1000.0 ** np.arange(4)
-        if signals.step != 1 and abs(ratios - 1).min() > SAME_RATE:
+        # Times without a unit may be milliseconds.
+        ratios = rate * signals.step / np.array([1, 1000 if signals.bare else 1])
+        if abs(ratios - 1).min() > SAME_RATE:
             raise InputError(
                 f"{path}: the file is sampled at {1 / signals.step:.6g} Hz, not {rate:g}; "
                 "leave out --rate, or correct the file"
             )
-    values = signals.values if signals.values.dtype.kind == "f" else signals.values.astype(float)
+    values = signals.values
+    if values.dtype.kind != "f":
+        require_size(path, values.size)
+        values = values.astype(float)
     for block in blocks(values):
         if (infinite := np.isinf(block)).any():
             block[infinite] = np.nan
     step = signals.step if rate is None else 1 / rate
-    return replace(signals, values=values, kind="time", axis=None, step=step)
+    return replace(signals, values=values, kind="time", axis=None, step=step, lines=None)
 
 
 def gaps(column: np.ndarray) -> np.ndarray:
@@ -80,7 +83,9 @@ def _on_grid(path: object, signals: Signals, times: np.ndarray, rate: float | No
         spread = np.full((int(rows[-1]) + 1, values.shape[1]), np.nan)
         spread[rows.astype(int)] = values
         values = spread
-    return replace(signals, values=values, step=float(f"{step:.12g}"), lines=None)
+    # A bare column that rises by 1 or more is likelier to count samples or milliseconds.
+    known = not signals.bare or step < 1 - SAME_RATE
+    return replace(signals, values=values, step=1 / float(f"{1 / step:.10g}") if known else None)
 
 
 def _fit(rows: np.ndarray, times: np.ndarray) -> tuple[float, float, np.ndarray]:

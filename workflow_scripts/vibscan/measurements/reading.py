@@ -1,14 +1,27 @@
 """The one way into a file of measurements."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+
+import numpy as np
 
 from vibscan.measurements.arrays import read_mat, read_npy, read_npz
 from vibscan.measurements.axis import split_axis
 from vibscan.measurements.clock import evenly_sampled
-from vibscan.measurements.signals import chosen
+from vibscan.measurements.labview import read_lvm, read_tdms
+from vibscan.measurements.responses import FORMS, as_responses, has_parts, stated_quantity
+from vibscan.measurements.signals import Kind, Signals, chosen
+from vibscan.measurements.table import read_table, read_workbook
+from vibscan.measurements.uff import read_uff
 from vibscan.values.errors import InputError
+from vibscan.values.frf import Quantity
 from vibscan.values.time_record import TimeRecord
+
+_WITH_PARTS = {".mat": read_mat, ".npz": read_npz, ".tdms": read_tdms}
+_WITH_PARTS |= dict.fromkeys([".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"], read_workbook)
+_WHOLE = {".npy": read_npy, ".lvm": read_lvm}
+_UNIVERSAL = (".uff", ".unv", ".ufb", ".uf", ".buff", ".bunv")
 
 
 def read_time_record(
@@ -18,15 +31,94 @@ def read_time_record(
     channels: Sequence[int] | None = None,
     variable: str | None = None,
 ) -> TimeRecord:
-    """The record in a file. `channels` count from 1."""
-    file = Path(path)
-    if not file.is_file():
-        raise InputError(f"{path}: No such file; give the name of a readable file")
-    read = {".mat": read_mat, ".npz": read_npz}.get(file.suffix.lower())
-    signals = split_axis(path, read(file, variable) if read else read_npy(file))
-    kept = chosen(path, channels, len(signals.names))
-    names = tuple(signals.names[n] or str(n + 1) for n in kept)
-    signals = evenly_sampled(path, signals.columns(kept), rate)
+    """The record in a file, with the options of `read_measurement`."""
+    signals = read_measurement(path, rate=rate, channels=channels, variable=variable, form="time")
     if signals.step is None:
         raise InputError(f"{path}: the file gives no sampling rate; give --rate, in Hz")
-    return TimeRecord(signals.values, rate or 1 / signals.step, names, signals.units)
+    rate = rate or float(f"{1 / signals.step:.12g}")
+    return TimeRecord(signals.values, rate, signals.names, signals.units)
+
+
+def read_measurement(
+    path: str | Path,
+    *,
+    rate: float | None = None,
+    channels: Sequence[int] | None = None,
+    variable: str | None = None,
+    form: str | None = None,
+    step: float | None = None,
+    quantity: Quantity | None = None,
+) -> Signals:
+    """The time record or the responses in a file, in its own units.
+
+    The options supply what the file does not say: the `rate` of a record; the `step` in Hz and the
+    `quantity` of responses; the `form` of the columns, "time" or one of FORMS; and the array, sheet
+    or group that is meant, as `variable`. `channels` count from 1.
+    """
+    if form not in (None, "time", *FORMS):
+        raise InputError(f"form: use one of time, {', '.join(FORMS)}, not '{form}'")
+    timed = form == "time" or rate is not None
+    spectral = form in FORMS or step is not None or quantity is not None
+    if timed and spectral:
+        raise InputError(
+            f"{path}: --rate is for a time record, and --step and --quantity for responses; "
+            "give only those that suit the file and --form"
+        )
+    asked: Kind | None = "time" if timed else "frf" if spectral else None
+    signals = read_columns(path, variable, asked)
+    kind = signals.kind or ("frf" if np.iscomplexobj(signals.values) else None)
+    if kind == "frf" and timed:
+        raise InputError(f"{path}: holds frequency responses; give a time record")
+    if kind == "time" and spectral:
+        raise InputError(f"{path}: holds a time record; leave out --step, --quantity and --form")
+    kind = kind or asked or ("frf" if has_parts(signals) else None)
+    if kind is None and _looks_spectral(signals):
+        kind, form = "frf", "db" if np.nanmin(signals.values) < 0 else "magnitude"
+        signals = signals.noting(
+            f"the file does not say what it holds; it looks like --form {form}, and is read so"
+        )
+    if kind == "frf":
+        signals = as_responses(path, signals, form, step)
+        signals = replace(signals, quantity=stated_quantity(path, signals, quantity))
+    names = tuple(name or str(n) for n, name in enumerate(signals.names, 1))
+    signals = replace(signals, names=names).columns(chosen(path, channels, len(names)))
+    return signals if kind == "frf" else evenly_sampled(path, signals, rate)
+
+
+def read_columns(path: str | Path, variable: str | None, kind: Kind | None) -> Signals:
+    """The file's axis and its other columns. Its name's ending tells the format, or it is text."""
+    file, suffix = Path(path), Path(path).suffix.lower()
+    if variable is not None and suffix not in _WITH_PARTS:
+        raise InputError(f"{path}: has no arrays, sheets or groups; leave out --variable")
+    try:
+        file.open("rb").close()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}; give the name of a readable file") from None
+    try:
+        if suffix in _WITH_PARTS:
+            signals = _WITH_PARTS[suffix](file, variable)
+        elif suffix in _UNIVERSAL:
+            signals = read_uff(file, kind)
+        else:
+            signals = _WHOLE.get(suffix, read_table)(file)
+    except InputError:
+        raise
+    except Exception as error:  # each library has errors of its own for a damaged file
+        raise InputError(
+            f"{path}: cannot be read as a {suffix or 'text'} file ({error!s:.120}); "
+            "export it again, or end its name as its format does"
+        ) from error
+    return split_axis(path, signals)
+
+
+def _looks_spectral(signals: Signals) -> bool:
+    """Whether every column is a slow curve over what may be hertz, where a vibration would swing.
+
+    Such a curve has most of its variance in its first eight cycles, but unlike a sine not all.
+    """
+    axis, values = signals.axis, signals.values
+    if axis is None or not 100 <= len(axis) <= 100_000 or not 0 <= axis[0] < axis[-1] - 10:
+        return False
+    power = abs(np.fft.rfft(values - values.mean(axis=0), axis=0)) ** 2
+    slow, total = power[:9].sum(axis=0), power.sum(axis=0)
+    return bool(((0.5 * total < slow) & (slow < 0.99 * total)).all())

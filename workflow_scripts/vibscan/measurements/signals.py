@@ -1,8 +1,8 @@
 """What a file holds, whatever its format."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -27,15 +27,17 @@ class Signals:
     kind: Kind | None = None
     axis: np.ndarray | None = None  # [row]; seconds or hertz
     step: float | None = None
+    bare: bool = False  # whether the axis names no unit
     quantity: Quantity | None = None
     to_si: float = 1.0  # for responses that name no unit
     lines: np.ndarray | None = None  # [row]; its place in a text file, from 1
-    blanks: Mapping[str, str] = field(default_factory=dict)  # by column: its first missing cell
+    blank: str = ""  # the message about its first missing cell, for those who need every one
+    ignored: tuple[str, ...] = ()  # the columns that are no signal
     notes: tuple[str, ...] = ()
 
     def columns(self, kept: Sequence[int]) -> "Signals":
         """These columns, counted from 0. Evenly spaced ones are a view, so a map stays on disk."""
-        strides = set(np.diff(kept)) or {1}
+        strides = set(np.diff(kept).tolist()) or {1}
         even = len(kept) > 0 and len(strides) == 1 and min(strides) > 0
         return replace(
             self,

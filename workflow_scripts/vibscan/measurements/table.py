@@ -1,162 +1,235 @@
-"""Named columns of numbers in delimited text, as analysers, scripts and spreadsheets save them."""
+"""Columns of numbers in delimited text or a workbook, as programs and people save them."""
 
 import csv
 import io
 import json
-import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 
+from vibscan.measurements import cells
+from vibscan.measurements.layout import (
+    SEPARATORS,
+    SKIPPED,
+    Layout,
+    Line,
+    find_layout,
+    no_numbers,
+    split,
+)
+from vibscan.measurements.signals import MAX_COLUMNS, Signals, require_size
 from vibscan.values.errors import InputError
 
-MAX_BYTES = 50_000_000
-MAX_CELLS = 5_000_000
-MAX_COLUMNS = 10_000
-MAX_TITLE_LINES = 1000
-SEPARATORS = "\t;,| "
-# An empty row or a comment, but not a spreadsheet's #N/A, #DIV/0! or ####.
-_SKIPPED = re.compile(r'[\s";,|]*($|#(?![A-Z][A-Z/]|#+["\t;,|]))')
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+MAX_WORKBOOK_BYTES = 500_000_000
+MAX_LINE = 1_000_000  # characters
+HEAD = 1100  # lines, among which the numbers must start
+BATCH = 4096  # lines
+WIDE = 100  # unnamed columns: more than these, and than the rows, are samples
+# Typeset spaces and minus signs, and the full-width forms of East Asian keyboards.
+_PLAIN = {0xA0: 32, 0x202F: 32, 0x2212: 45} | {0xFEE0 + code: code for code in range(33, 127)}
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
-    """Finite `values[row, column]`, but for a wholly empty column, which is NaN."""
-
-    names: tuple[str, ...]
-    values: np.ndarray
-    lines: np.ndarray  # [row]; its place in the file, from 1
+def read_table(path: Path) -> Signals:
+    return parse_table(path, text_lines(path))
 
 
-def letters(name: str) -> str:
-    """A name without letter case, spaces and punctuation: `Time (s)` and `time_s` are equal."""
-    return re.sub(r"[\W_]", "", name.casefold())
+def read_workbook(path: Path, sheet: str | None) -> Signals:
+    """The named sheet, or the only one with two rows of numbers."""
+    from python_calamine import CalamineWorkbook
+
+    if path.stat().st_size > MAX_WORKBOOK_BYTES:
+        raise InputError(f"{path}: larger than {MAX_WORKBOOK_BYTES // 10**6} MB; save it as CSV")
+    with CalamineWorkbook.from_path(path) as book:
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
+            for name in book.sheet_names
+            if sheet in (None, name)
+        }
+        sizes = {
+            name: sum(float in map(type, row) for row in rows[:HEAD])
+            for name, rows in sheets.items()
+        }
+        meant = [name for name in sheets if 10 * sizes[name] >= max(sizes.values())]
+        meant = [name for name in meant if sheets[name]] or meant[:1]
+        if len(meant) != 1:
+            listed = ", ".join(meant or book.sheet_names)
+            raise InputError(f"{path}: give --variable, as one of the sheets {listed}")
+    texts = (
+        "\t".join(" ".join(str(cell).replace('"', "''").split()) for cell in row)
+        for row in sheets[meant[0]]
+    )
+    signals = parse_table(path, enumerate(texts, 1), "\t")
+    return signals.noting(f"the sheet {meant[0]} is read") if len(sheets) > 1 else signals
 
 
-def read_table(path: str | Path, key: str) -> Table:
-    """The table whose header names the column `key`.
-
-    What stands above the header is skipped, and so are empty rows and those that start with #.
-    """
-    lines = _read_lines(path)
-    start, separator, header = _find_header(path, lines, key)
-    rows = {
-        place: line.strip() if separator == " " else line
-        for place, line in enumerate(lines[start:], start + 1)
-        if not _SKIPPED.match(line)
-    }
-    if not rows:
-        raise InputError(f"{path}: no rows under the header on line {start}; export it again")
-    places, cells = np.array(list(rows)), _split(path, rows.values(), separator, len(header))
-    names = np.array(header + [""] * (cells.shape[1] - len(header)), object)
-    filled, named = cells != "", names != ""
-    if not named[0] and np.strings.isdigit(cells[:, 0]).all():
-        filled[:, 0] = False  # the row numbers that pandas and R write
-    if (stray := np.argwhere(filled & ~named)).size:
-        row, column = stray[0]
-        cure = ", or if the commas are decimal, separate with ';'" if separator == "," else ""
-        raise InputError(
-            f"{path}, line {places[row]}: column {column + 1} has no name in the header; "
-            f"name or delete it{cure}"
-        )
-    values, decimal = _numbers(cells)
-    # Between spaces an empty cell leaves no trace, and those after it move to the left.
-    needed = named & (filled.any(axis=0) | (separator == " "))
-    if (wrong := np.argwhere(needed & ~np.isfinite(values))).size:
-        row, column = wrong[0]
-        raise InputError(
-            f"{path}, line {places[row]}, column {names[column]!r:.60}: "
-            f"{_fault(cells[row, column], decimal)}"
-        )
-    return Table(tuple(names[named]), values[:, named], places)
+def text_lines(path: Path) -> Iterator[Line]:
+    with path.open("rb") as file:
+        encoding = json.detect_encoding(file.peek(4)[:4])
+        text = io.TextIOWrapper(file, encoding, errors="replace")
+        for place, line in enumerate(iter(lambda: text.readline(MAX_LINE), ""), 1):
+            if "\0" in line:
+                raise InputError(
+                    f"{path}: not a text file; save it as CSV, or end its name as its format does"
+                )
+            if len(line) == MAX_LINE:
+                raise _too_wide(path)
+            yield place, line.rstrip("\n\x1a")
 
 
-def _read_lines(path: str | Path) -> list[str]:
+def parse_table(path: object, lines: Iterable[Line], separators: str = SEPARATORS) -> Signals:
+    """Titles, empty rows, comments and closing words are skipped. A missing value is NaN."""
+    lines = ((n, line if line.isascii() else line.translate(_PLAIN)) for n, line in lines)
+    head = list(islice(lines, HEAD))
+    if any(max(map(line.count, "\t;,")) > MAX_COLUMNS for _, line in head):
+        raise _too_wide(path)
     try:
-        with Path(path).open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}; give the name of a readable file") from None
-    if len(content) > MAX_BYTES:
-        raise InputError(f"{path}: larger than {MAX_BYTES // 10**6} MB; export a part of it")
-    text = content.decode(json.detect_encoding(content), errors="replace")
-    if "\0" in text:
-        raise InputError(f"{path}: not a text file; save it as CSV")
-    return text.replace("\N{NO-BREAK SPACE}", " ").replace("\N{MINUS SIGN}", "-").splitlines()
+        layout = find_layout(path, head, separators)
+        return _Parser(path, layout).parse(chain(head[layout.start :], lines))
+    except csv.Error as error:
+        raise InputError(f"{path}: not a table ({error}); export it again") from None
 
 
-def _find_header(path: str | Path, lines: list[str], key: str) -> tuple[int, str, list[str]]:
-    """Its line, counted from 1, the separator, and its names."""
-    for place, line in enumerate(lines[: MAX_TITLE_LINES + 1], start=1):
-        if len(line) > csv.field_size_limit() or not _heads(lines, place, key):
-            continue
-        for separator in SEPARATORS:
-            [cells] = csv.reader([line.lstrip("# ")], delimiter=separator, skipinitialspace=True)
-            names = [cell.strip() for cell in cells]
-            if len(names) > 1 and letters(key) in map(letters, names):
-                return place, separator, names
-    raise InputError(f"{path}: no header; put a row with {key} and the other columns' names on top")
+def _too_wide(path: object) -> InputError:
+    return InputError(
+        f"{path}: more than {MAX_COLUMNS:,} columns; export a part of it, with a row a sample"
+    )
 
 
-def _heads(lines: list[str], place: int, key: str) -> bool:
-    """Whether this is the last line to mention the key before a row of numbers."""
-    if letters(key) not in letters(lines[place - 1]):
-        return False
-    for line in lines[place : place + MAX_TITLE_LINES]:
-        if re.match(r"[^\w#]*\d", line):
-            break
-        if letters(key) in letters(line):
-            return False
-    return True
+class _Parser:
+    """Plain batches of rows go to NumPy, and the others are read cell by cell."""
 
+    def __init__(self, path: object, layout: Layout) -> None:
+        self.path, self.layout = path, layout
+        self.blanks: dict[int, tuple[int, str]] = {}  # by column, the first line without a value
+        self.closing: InputError | None = None  # a row of words, which is a fault if numbers follow
 
-def _split(path: str | Path, rows: Iterable[str], separator: str, least: int) -> np.ndarray:
-    """Text [row, column], with at least `least` columns."""
-    import pandas as pd
+    def parse(self, lines: Iterator[Line]) -> Signals:
+        layout, parts, places, count = self.layout, [], [], 0
+        rows = (line for line in lines if not SKIPPED.match(line[1]))
+        while batch := list(islice(rows, BATCH)):
+            part = self._plain([text for _, text in batch])
+            parts.append(self._careful(batch) if part is None else part)
+            places.append(np.array([place for place, _ in batch[: len(parts[-1])]], np.int32))
+            count += parts[-1].size
+            require_size(self.path, count)
+        if not count:
+            raise no_numbers(self.path)
+        width = max(len(layout.names), *(part.shape[1] for part in parts))
+        for n, part in enumerate(parts):
+            if part.shape[1] < width and len(part):
+                self.blanks.setdefault(part.shape[1], (places[n][0], ""))
+            parts[n] = np.pad(part, [(0, 0), (0, width - part.shape[1])], constant_values=np.nan)
+        return self._named(np.concatenate(parts), np.concatenate(places))
 
-    lines = [" ".join(row.split()) for row in rows] if separator == " " else list(rows)
-    width = max(least, 1 + max(line.count(separator) for line in lines))
-    if width > MAX_COLUMNS or width * len(lines) > MAX_CELLS:
-        raise InputError(
-            f"{path}: more than {MAX_CELLS:,} cells or {MAX_COLUMNS:,} columns; export a part of it"
+    def _plain(self, texts: list[str]) -> np.ndarray | None:
+        layout = self.layout
+        if self.closing or layout.labels or layout.stamps:
+            return None
+        if layout.decimal == ",":
+            if layout.separator == "," or any("." in text for text in texts):
+                return None
+            texts = [text.replace(",", ".") for text in texts]
+        try:
+            values = np.loadtxt(
+                (text.rstrip(layout.separator) for text in texts),
+                delimiter=layout.separator.strip(" ") or None,
+                comments=None,
+                ndmin=2,
+            )
+        except ValueError:
+            return None
+        return values if len(values) == len(texts) and np.isfinite(values).all() else None
+
+    def _careful(self, batch: list[Line]) -> np.ndarray:
+        layout, rows = self.layout, []
+        for place, text in batch:
+            if text.count('"') % 2:
+                raise InputError(
+                    f'{self.path}, line {place}: a quotation mark (") is not closed; delete it'
+                )
+            row = split(text, layout.separator)
+            row += [""] * (len(layout.names) - len(row))
+            values = [self._value(place, column, cell) for column, cell in enumerate(row)]
+            if None in values:
+                column = values.index(None)
+                error = InputError(self._message(place, column, row[column]))
+                if any(value is not None and value == value for value in values):
+                    raise self.closing or error
+                self.closing = self.closing or error
+                self.blanks = {n: blank for n, blank in self.blanks.items() if blank[0] < place}
+            elif self.closing:
+                raise self.closing
+            else:
+                rows.append(values)
+        width = max(map(len, rows), default=0)
+        return np.array([row + [np.nan] * (width - len(row)) for row in rows]).reshape(
+            len(rows), width
         )
-    try:
-        cells = pd.read_csv(
-            io.StringIO("\n".join(lines)),
-            sep=separator,
-            names=range(width),
-            dtype=object,
-            na_filter=False,
-            skipinitialspace=True,
+
+    def _value(self, place: int, column: int, cell: str) -> complex | None:
+        layout = self.layout
+        if column in layout.labels:
+            return np.nan
+        if column in layout.stamps and cell:
+            return cells.stamp(cell)
+        if layout.decimal == "." and "_" not in cell:
+            try:  # most cells, and ten times as fast
+                if abs(plain := float(cell)) < np.inf:
+                    return plain
+            except ValueError:
+                pass
+        value = cells.number(cell, layout.decimal)
+        if value is None or abs(value) < np.inf:
+            return value
+        self.blanks.setdefault(column, (place, cell))
+        return np.nan
+
+    def _message(self, place: int, column: int, cell: str) -> str:
+        names = self.layout.names
+        name = f"{names[column]!r:.60}" if names[column:] and names[column] else column + 1
+        return f"{self.path}, line {place}, column {name}: {cells.fault(cell, self.layout.decimal)}"
+
+    def _named(self, values: np.ndarray, places: np.ndarray) -> Signals:
+        layout, width = self.layout, values.shape[1]
+        names, units = ((each + [""] * width)[:width] for each in (layout.names, layout.units))
+        missing = np.isnan(values)
+        filled = ~missing.all(axis=0)
+        for n in np.flatnonzero(filled).tolist():
+            if layout.names and n >= len(layout.names):
+                cure = ", or if the commas are decimal, separate with ';'"
+                raise InputError(
+                    f"{self.path}, line {places[missing[:, n].argmin()]}: column {n + 1} has no "
+                    f"name in the header; name or delete it{cure * (layout.separator == ',')}"
+                )
+        # Between spaces an empty cell leaves no trace, and those after it move to the left.
+        blanks = sorted(
+            (place, n, cell)
+            for n, (place, cell) in self.blanks.items()
+            if filled[n] or cell or layout.separator == " "
         )
-    except pd.errors.ParserError:
-        cells = pd.DataFrame()
-    if len(cells) != len(lines):
-        raise InputError(f'{path}: a quotation mark (") is not closed on its line; delete it')
-    return np.strings.strip(cells.to_numpy().astype(np.dtypes.StringDType()))
-
-
-def _numbers(cells: np.ndarray) -> tuple[np.ndarray, str]:
-    """The values, NaN where there is none, and the decimal sign, which is the commoner one.
-
-    Where the other sign may group thousands, as in 1,200, the cell is no number.
-    """
-    import pandas as pd
-
-    points, commas = (np.strings.find(cells, sign) >= 0 for sign in ".,")
-    decimal, other = ("comma", points) if commas.sum() > points.sum() else ("point", commas)
-    other[other] = [bool(_THOUSANDS.fullmatch(cell)) for cell in cells[other]]
-    texts = np.strings.replace(cells, ",", ".").astype(object).ravel()
-    values = pd.to_numeric(texts, errors="coerce").astype(float).reshape(cells.shape)
-    return np.where(other, np.nan, values), decimal
-
-
-def _fault(cell: str, decimal: str) -> str:
-    if not cell:
-        return "the cell is empty; fill it or delete the row"
-    if re.fullmatch(r"[-+]?[\d.,' ]*\d([eE][-+]?\d+)?", cell) and re.search("[.,' ]", cell):
-        return f"write {cell!r:.40} like the others, with a decimal {decimal} and no other sign"
-    return f"{cell!r:.40} is not a finite number; correct it or delete the row"
+        if layout.separator == " " and (short := [each for each in blanks if not each[2]]):
+            raise InputError(self._message(*short[0]))
+        for n in layout.stamps:
+            seen = values[~missing[:, n], n].real
+            of_day = seen.max() < cells.DAY
+            values[~missing[:, n], n] = np.unwrap(seen, period=cells.DAY) if of_day else seen
+            names[n], units[n] = "timestamp", "s"
+        signals = Signals(
+            values,
+            tuple(names),
+            tuple(units),
+            lines=places,
+            blank=self._message(*blanks[0]) if blanks else "",
+            ignored=tuple(names[n] or f"column {n + 1}" for n in sorted(layout.labels)),
+        )
+        kept = [n for n in range(width) if (filled[n] or names[n]) and n not in layout.labels]
+        if not filled.any():
+            raise no_numbers(self.path)
+        if not layout.names and width > max(len(values), WIDE):
+            unnamed = ("",) * len(values)
+            return Signals(values.T, unnamed, unnamed, notes=("each row is taken as a channel",))
+        return signals.columns(kept)

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vibscan.measurements import table
-from vibscan.measurements.frf_csv import read_frf, write_frf
+from vibscan.measurements.frf_csv import write_frf
+from vibscan.measurements.matching import read_frf
 from vibscan.values.errors import InputError
 from vibscan.values.frf import Channel, Frf
 
@@ -42,6 +42,8 @@ def without_signal(cell):
 
 FORMS = {
     "clean": CLEAN,
+    "a row of units": "\n".join([HEADER, "Hz,m/N,m/N,m/N,m/N", *ROWS]),
+    "closing words": CLEAN + "End of data\n",
     "tabs": CLEAN.replace(",", "\t"),
     "bars": CLEAN.replace(",", "|"),
     "aligned": each_row(lambda line: "   " + line.replace(",", "   ") + " "),
@@ -83,9 +85,9 @@ def test_a_channel_without_a_signal_is_named_and_an_absent_one_is_not(read, cell
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("", "no header"),
+        ("", "no rows of numbers"),
         ("\n".join(ROWS), "no header; .*frequency_hz"),
-        (HEADER, "no rows under the header on line 1"),
+        (HEADER, "no rows of numbers"),
         (b"PK\3\4\0\0\x08\0", "not a text file"),
         (CLEAN.encode("cp1252"), "save the file as UTF-8"),
         ("Title\n\n" + CLEAN.replace("-0.25", "NaN"), "line 5, column 'F_A_re': 'NaN' is not"),
@@ -101,11 +103,11 @@ def test_a_channel_without_a_signal_is_named_and_an_absent_one_is_not(read, cell
         (CLEAN.replace("1200", '"1,200"'), "line 4, .*'1,200' .* decimal point"),
         (GERMAN.replace("1200", "1.200"), "line 4, .*'1.200' .* decimal comma"),
         (without_signal("").replace(",", " "), "line 2, column 'F_Süd_re': the cell is empty"),
-        (CLEAN.replace("1200", "10"), "lines 2 and 4: 10 Hz is given twice"),
+        (CLEAN.replace("1200", "10"), "line 2 and line 4: 10 Hz is given twice"),
         (CLEAN.replace("1200", "-1"), "line 4, .*0 Hz or more"),
         (each_row(lambda line: line.rsplit(",", 1)[0]), "F_Süd_im is missing"),
-        (CLEAN.replace("Süd", "B"), "column 'F_B_re': not a channel.*F_A, F_Süd"),
-        (CLEAN.replace("Süd", "a"), "F_A_re is given twice"),
+        (CLEAN.replace("Süd", "B"), "column 'F_B': not a channel.*F_A, F_Süd"),
+        (CLEAN.replace("Süd", "a"), "F_A is given twice"),
         ("frequency_hz,F_A_re,F_A_im\n1,0,0", "no channel has a signal"),
     ],
 )
@@ -119,15 +121,16 @@ def test_names_that_differ_only_in_case_or_punctuation_stay_apart(read):
     channels = (Channel("1", "11"), Channel("11", "1"), Channel("F", "a"), Channel("F", "A"))
     frf, _ = read("frequency_hz,11 1 RE,11 1 IM,F_A_re,F_A_im\n5,1,2,3,4", channels)
     assert frf.channels == (channels[1], channels[3])
-    with pytest.raises(InputError, match="may be F_a_re or F_A_re"):
+    with pytest.raises(InputError, match="may be F_a or F_A"):
         read("frequency_hz,f_a_re,f_a_im\n5,1,2", channels)
 
 
 @pytest.mark.parametrize(
-    ("limit", "value"), [("MAX_BYTES", 50), ("MAX_CELLS", 14), ("MAX_COLUMNS", 4)]
+    ("limit", "value"),
+    [("table.MAX_LINE", 20), ("signals.MAX_VALUES", 14), ("table.MAX_COLUMNS", 3)],
 )
 def test_a_file_past_a_limit_is_refused(read, monkeypatch, limit, value):
-    monkeypatch.setattr(table, limit, value)
+    monkeypatch.setattr(f"vibscan.measurements.{limit}", value)
     with pytest.raises(InputError, match="export a part"):
         read(CLEAN)
 
@@ -162,3 +165,25 @@ def test_another_solvers_file_is_read_as_pandas_reads_it():
     frf, _ = read_frf(SAMPLE, [Channel(f"LC{c}", f"S{n}") for c in (1, 2) for n in (1, 2, 3, 4)])
     np.testing.assert_allclose(frf.values, theirs[:, 1::2] + 1j * theirs[:, 2::2], rtol=1e-14)
     np.testing.assert_allclose(frf.hertz, theirs[:, 0], rtol=1e-14)
+
+
+def test_stated_units_give_the_quantity_and_are_made_si(read):
+    frf, _ = read("Freq [kHz],F_A mag (dB re 1 g/N),F_A phase (deg)\n0.5,20,30\n1,0,-45")
+    assert (frf.quantity, list(frf.hertz)) == ("accelerance", [500, 1000])
+    right = [10 * (3**0.5 + 1j) / 2, (1 - 1j) / 2**0.5]
+    np.testing.assert_allclose(frf.values[:, 0], 9.80665 * np.array(right))
+    with pytest.raises(InputError, match="holds accelerance, not mobility"):
+        read_frf("a.csv", CHANNELS, "mobility")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("frequency_hz,F_A_re (V/V),F_A_im (V/V)\n1,2,3", "F_A is in 'V/V'"),
+        ("frequency_hz,F_A\n1,2\n2,3", "has no phases"),
+        ("frequency_hz,F_A_re,F_A_im,coherence\n1,2,3,1", "'coherence': not a channel"),
+    ],
+)
+def test_responses_that_no_fit_can_use_are_refused(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)

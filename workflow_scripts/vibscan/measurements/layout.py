@@ -1,0 +1,177 @@
+"""How a table is laid out, judged by its first lines."""
+
+import csv
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from vibscan.measurements.axis import axis_named
+from vibscan.measurements.cells import THOUSANDS, is_text, is_unit, name_and_unit, stamp
+from vibscan.values.errors import InputError
+
+SEPARATORS = "\t;|, "
+# An empty row or a comment, but not a spreadsheet's #N/A, #DIV/0! or ####.
+SKIPPED = re.compile(r'[\s";,|]*($|%|//|#(?![A-Z][A-Z/]|#+["\t;,|]))')
+_REMARKS = re.compile("(?i)(comment|remark|note|event|marker)s?")
+JUDGED_ROWS = 40
+
+Line = tuple[int, str]  # its place in the file, from 1, and its text
+Row = list[str]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Columns count from 0, and `start` is the first row of numbers among the lines."""
+
+    separator: str
+    decimal: str
+    start: int
+    names: Row  # none without a header, as with the units
+    units: Row
+    labels: set[int]  # columns of text
+    stamps: set[int]  # columns of clock times
+
+
+def split(line: str, separator: str) -> Row:
+    if '"' not in line:
+        return [cell.strip() for cell in line.split(separator.strip(" ") or None)]
+    line = " ".join(line.split()) if separator == " " else line
+    [row] = csv.reader([line], delimiter=separator, skipinitialspace=True)
+    return [cell.strip() for cell in row]
+
+
+def no_numbers(path: object) -> InputError:
+    return InputError(f"{path}: has no rows of numbers; give a table with one number in each cell")
+
+
+def find_layout(path: object, lines: Sequence[Line], separators: str = SEPARATORS) -> Layout:
+    """The later lines show what a row of numbers is like, and the header stands above the first."""
+    texts = [text for _, text in lines]
+    numeric = [text for text in texts if re.search(r"(?<!\w)\d", text) and not SKIPPED.match(text)]
+    judged = numeric[len(numeric) // 2 :][:: -1 - len(numeric) // (2 * JUDGED_ROWS)][::-1]
+    separator = max(separators, key=lambda each: sum(_score(text[:500], each) for text in judged))
+    judged = [text for text in judged if _has_number(split(text, separator))]
+    if not judged:
+        raise no_numbers(path)
+    rows = [split(text, separator) for text in judged]
+    columns = [[row[n] for row in rows if row[n:] and row[n]] for n in range(max(map(len, rows)))]
+    filled = {n: column for n, column in enumerate(columns) if column}
+    labels = {n for n in filled if filled[n][1:] and all(map(_is_label, filled[n]))}
+    stamps = {n for n in filled if stamp(filled[n][0]) is not None}
+    width, full = max(filled) + 1, min(len(_cells(row, labels)) for row in rows)
+
+    start = _start(path, texts, separator, labels, full)
+    top = _cells(split(texts[start], separator), set())
+    names, units = _header(texts[:start], separator, width, full)
+    if not names and top[1:] and top == list(map(str, range(len(top)))) and "." in judged[-1]:
+        start += 1  # the names that pandas gives to an array's columns
+    if separator == "," and len(names) < 2 and _one_column(judged):
+        if all(map(SKIPPED.match, texts[:start])):
+            raise InputError(
+                f"{path}, line {lines[start][0]}: {texts[start]!r:.40} may be one number or two; "
+                "put a row of names on top"
+            )
+        return find_layout(path, lines, ";")
+    if len(names) == width - 1 > 0 and all(re.match(r'"\d+"', text) for text in judged):
+        names, units = ["", *names], ["", *units]  # R gives its row numbers no cell in the header
+    labels |= {n for n, name in enumerate(names) if _REMARKS.fullmatch(name)}
+    sample = [cell for row in rows for cell in _cells(row, labels | stamps)]
+    return Layout(separator, _decimal(sample), start, names, units, labels, stamps)
+
+
+def _cells(row: Row, without: set[int]) -> Row:
+    return [cell for n, cell in enumerate(row) if cell and n not in without]
+
+
+def _has_number(row: Row) -> bool:
+    return any(cell and not is_text(cell) for cell in row)
+
+
+def _is_label(cell: str) -> bool:
+    """Words or a date, and not a number that is badly written."""
+    return is_text(cell) and bool(re.match(r"[^\W\d]|\d+([-./])\w+\1\d+$", cell))
+
+
+def _names_all(row: Row, count: int) -> bool:
+    """Whether this row has so many names, that of an axis among them."""
+    names = _cells(row, set())
+    worded = len(names) >= max(count, 2) and not _has_number(names)
+    return worded and any(axis_named(*name_and_unit(name)) for name in names)
+
+
+def _score(text: str, separator: str) -> float:
+    return sum(-0.5 if is_text(cell) else 1 for cell in split(text, separator) if cell)
+
+
+def _start(path: object, texts: list[str], separator: str, labels: set[int], full: int) -> int:
+    """A title may hold numbers too, though fewer than the `full` count of a row."""
+    run: list[int] = []
+    worded = False
+    headers = (n for n, text in enumerate(texts[:10]) if _names_all(split(text, separator), full))
+    first = next(headers, 0)
+    for place, text in enumerate(texts[first:], first):
+        if SKIPPED.match(text):
+            continue
+        row = _cells(split(text, separator), labels)
+        numbers = [cell for cell in row if not is_text(cell)]
+        if not row or 2 * len(numbers) < len(row):
+            run = []
+        elif not is_text(row[0]):
+            run.append(place)
+            if len(row) >= full:
+                return run[0]
+        elif len(row) == full and not axis_named(*name_and_unit(row[0])):
+            # Either a header that numbers its channels, or a row whose first cell is spoilt.
+            spoilt = worded or any(re.search(r"[.,]\d*[1-9]", cell) for cell in numbers)
+            run = [place] if spoilt else []
+        else:
+            run = []
+        worded = not numbers and len(row) == full
+    raise no_numbers(path)
+
+
+def _header(above: list[str], separator: str, width: int, full: int) -> tuple[Row, Row]:
+    """The names and the units in the lines above the numbers."""
+    rows = []
+    for text in above:
+        bare = re.sub(r"^\s*(#+|%+|//)(?![,;\t|])\s*", "", text)
+        row = split(bare, separator)
+        if separator == " ":
+            with_units = re.findall(r"\S+(?: [(\[].*?[)\]](?!\S))?", bare)
+            ways = (row, with_units, re.split(r"\s{2,}|\t", bare.strip()), split(bare, ","))
+            row = next((way for way in ways if len(way) == width), row)
+        count = sum(map(bool, row))
+        fits = count == width if separator == " " else count >= full
+        if re.search(r"[^\W_]", bare) and (bare == text or fits):
+            rows.append(row)
+    # Loggers put several rows under the names, of which the first may be the units.
+    headers = [n for n in range(len(rows))[-4:-1] if _names_all(rows[n], width)]
+    if headers and not _names_all(rows[-1], 2):
+        names, under = rows[headers[0] :][:2]
+        if names[width:] == under[width:] and 2 * sum(map(is_unit, under)) >= len(under):
+            rows = [names, [cell if is_unit(cell) else "" for cell in under]]
+    counts = [sum(map(bool, row)) for row in rows]
+    stated: Row = []
+    if rows[1:] and all(map(is_unit, rows[-1])) and counts[-2] >= max(full - 1, counts[-1]):
+        stated = [re.sub(r"^\[(.*)\]$|^\(([^()]*)\)$|^-$", r"\1\2", cell) for cell in rows.pop()]
+    elif not rows or (counts[-1] < min(2, width) and len(rows[-1]) != width):
+        return [], []
+    titles = list(map(name_and_unit, rows[-1]))
+    stated += [""] * len(titles)
+    return [name for name, _ in titles], [own or stated[n] for n, (_, own) in enumerate(titles)]
+
+
+def _one_column(texts: list[str]) -> bool:
+    """Whether the lines may be numbers with a decimal comma, and not a counter and a signal."""
+    if not all(re.fullmatch(r" *[-+]?\d+,\d+([eE].*)? *", text) for text in texts):
+        return False
+    wholes = [int(text.split(",")[0]) for text in texts]
+    return wholes != sorted(set(wholes))
+
+
+def _decimal(sample: Row) -> str:
+    """The commoner sign, unless every comma may group the thousands of a whole number."""
+    commas = [cell for cell in sample if cell.rfind(",") > cell.rfind(".")]
+    points = sum(cell.rfind(".") > cell.rfind(",") for cell in sample)
+    grouping = all(map(THOUSANDS.fullmatch, commas)) and any(map(str.isdigit, sample))
+    return "," if len(commas) > points and not grouping else "."
