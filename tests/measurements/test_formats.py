@@ -105,7 +105,7 @@ def test_an_lvm_files_rows_count_over_its_header(tmp_path, separator, timed):
         lines += ["Delta_X|1|1|" if timed else "Delta_X|0.005|0.005|", "***End_of_Header***|"]
         lines += ["X_Value|a|b|Comment"]
         lines += [f"{TIMES[n] if timed else ''}|{VALUES[n, 0]}|{VALUES[n, 1]}" for n in rows]
-    (tmp_path / "a.lvm").write_text("\n".join(lines).replace("|", separator) + separator + "done")
+    (tmp_path / "a.lvm").write_text(" \n".join(lines).replace("|", separator) + separator + "done")
     found = check("a.lvm")
     assert (found.channels, found.units) == (("a", "b"), ("N", "g"))
 

@@ -144,6 +144,11 @@ def test_long_rows_are_channels(file):
     np.testing.assert_array_equal(read_time_record(path, rate=1).values[60:], VALUES)
 
 
+def test_unnamed_frequencies_may_follow_complex_responses(file):
+    found = read_measurement(file(text("", H, TIMES)))
+    assert (found.step, list(found.values[:, 0]), len(found.names)) == (0.01, list(H), 1)
+
+
 def test_a_given_rate_replaces_coarse_times(file):
     path = file(text("time,a", np.arange(3000) // 100, np.cos(np.arange(3000))))
     assert read_time_record(path, rate=100).values.shape == (3000, 1)

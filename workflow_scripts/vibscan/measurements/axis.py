@@ -64,6 +64,10 @@ def split_axis(path: object, signals: Signals) -> Signals:
         counters.append(0)  # as pandas and R write it
     dropped = {n for n in counters if _counts(values[:, n])}
     place = min(set(range(len(names))) - dropped, default=0)
+    if np.iscomplexobj(values):  # among responses, a real column that rises can only be the axis
+        place = next(
+            (n for n in range(len(names)) if n not in dropped and _rises(values[:, n])), place
+        )
     if named:
         rising = {n for n in named if _rises(values[:, n])}
         place = min(named, key=lambda n: (n not in rising, named[n].bare))

@@ -98,7 +98,7 @@ def _lvm_rows(
     """One row of names and the rows of numbers, without comments. Headers go into `segments`."""
     header: dict[str, list[str]] = {}
     for place, line in lines:
-        cells = line.split(separator)
+        cells = [cell.strip() for cell in line.split(separator)]
         if cells[0] == "X_Value":
             titles = [cell for cell in cells if cell not in ("Comment", "")]
             segments.append(header | {"X_Value": titles})
