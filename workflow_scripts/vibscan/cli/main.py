@@ -11,10 +11,17 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from vibscan.cli import diagnose, frf, inspect, modes
+from vibscan.cli import diagnose, frf, identify, inspect, modes, track
 from vibscan.values.errors import InputError
 
-COMMANDS = {"modes": modes, "frf": frf, "inspect": inspect, "diagnose": diagnose}
+COMMANDS = {
+    "modes": modes,
+    "frf": frf,
+    "inspect": inspect,
+    "identify": identify,
+    "track": track,
+    "diagnose": diagnose,
+}
 
 
 class _Parser(argparse.ArgumentParser):

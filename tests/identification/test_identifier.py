@@ -1,0 +1,230 @@
+import tracemalloc
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import signal
+
+from vibscan.identification.efdd import efdd
+from vibscan.identification.identifier import identify_record
+from vibscan.identification.mode import NORMAL_95, mac
+from vibscan.identification.simulation import three_storeys
+from vibscan.values.errors import InputError
+from vibscan.values.time_record import TimeRecord
+
+SHAPES = [[0.4, 0.8, 1.0], [1.0, 0.3, -0.8]]
+TWO = ([2.0, 6.0], [0.02, 0.01], SHAPES)
+
+
+def assert_finds(found, truth, shapes=True):
+    """Each true mode and no other, within 3.5 of the stated standard errors."""
+    assert len(found.modes) == len(truth), [mode.frequency_hz for mode in found.modes]
+    for mode, true in zip(found.modes, truth, strict=True):
+        assert mode.frequency_hz == pytest.approx(true.frequency_hz, rel=true.damping_ratio)
+        assert abs(np.log(mode.damping_ratio / true.damping_ratio)) < 3.5 * mode.damping_error < 1
+        assert not shapes or mac(mode.real_shape, true.shape) > 0.98
+
+
+def noted(found, *words):
+    return any(all(word in note for word in words) for note in found.notes)
+
+
+@pytest.mark.parametrize("excitation", ["floors", "base"])
+def test_the_papers_frame_near_the_cramer_rao_bound(excitation):
+    random, bounds, scores = np.random.default_rng(7), [], []
+    for first in [1, 2, 3, 4, 5] * 2:
+        record, truth = three_storeys(
+            first, random.uniform(0.01, 0.08), random, excitation=excitation
+        )
+        found = identify_record(record)
+        assert_finds(found, truth)
+        for mode, true in zip(found.modes, truth, strict=True):
+            error = np.log(mode.damping_ratio / true.damping_ratio)
+            bounds.append(error * np.sqrt(2 * np.pi * true.half_width * 300))
+            scores.append(error / mode.damping_error)
+    assert np.sqrt(np.mean(np.square(bounds))) < 1.7
+    assert 0.6 < np.std(scores) < 1.4
+    assert np.mean(np.abs(scores) < NORMAL_95) > 0.83
+
+
+@pytest.mark.parametrize("channels", [1, 3, 8])
+@pytest.mark.parametrize("kind", ["white", "drifting", "filtered", "low-passed", "bursts"])
+def test_noise_has_no_modes(kind, channels):
+    values = np.random.default_rng(channels).standard_normal((20000, channels))
+    values = {
+        "white": values,
+        "drifting": values.cumsum(axis=0),
+        "filtered": signal.decimate(np.diff(values, axis=0), 2, axis=0),
+        "low-passed": signal.filtfilt(
+            *signal.cheby1(8, 0.05, 0.4), np.diff(values, axis=0), axis=0
+        ),
+        "bursts": values * np.exp(np.sin(np.arange(20000) / 700) * 1.5)[:, None],
+    }[kind]
+    found = identify_record(TimeRecord(values, 100, ("x",) * channels, ("",) * channels))
+    assert (found.modes, found.tones) == ([], [])
+
+
+@pytest.mark.parametrize("second", [4.0004, 4.04, 4.2])
+def test_close_modes(ambient, second):
+    record, truth = ambient([4.0, second], [0.01, 0.02], SHAPES, seconds=900)
+    found = identify_record(record)
+    found.modes.sort(key=lambda mode: mode.damping_ratio)
+    assert_finds(found, truth, shapes=second > 4.1)
+
+
+def test_one_channel_with_two_modes_five_percent_apart(ambient):
+    record, truth = ambient([4.0, 4.2, 9.0], [0.01] * 3, [[1.0], [0.8], [1.0]], seconds=900)
+    assert_finds(identify_record(record), truth)
+
+
+def test_many_modes_under_coloured_forces(ambient):
+    shapes = np.sin(np.outer(np.arange(1, 9), np.arange(1, 6)) * 0.37)
+    red = lambda white: signal.lfilter([1], [1, -0.8], white, axis=0)  # noqa: E731
+    record, truth = ambient(np.geomspace(1, 14, 8), [0.015] * 8, shapes, 600, forces=red)
+    assert_finds(identify_record(record), truth)
+
+
+def test_units_change_nothing_but_the_shapes(ambient):
+    record, _ = ambient(*TWO)
+    sizes = np.array([1e-9, 1.0, 1e7])
+    plain = identify_record(record)
+    scaled = identify_record(replace(record, values=(record.values + 40) * sizes))
+    assert len(plain.modes) == 2
+    for a, b in zip(plain.modes, scaled.modes, strict=True):
+        assert b.damping_ratio == pytest.approx(a.damping_ratio, rel=0.01)
+        assert mac(b.shape / sizes, a.shape) > 0.9999
+
+
+@pytest.mark.parametrize(("offset", "wander"), [(0, 0), (0.013, 0), (3, 0), (3, 0.02)])
+def test_a_tone_is_reported_and_leaves_the_damping_alone(ambient, offset, wander):
+    record, truth = ambient(*TWO)
+    clean, hertz = identify_record(record), truth[1].frequency_hz + offset
+    time = np.arange(len(record.values)) / 50
+    tone = np.sin(2 * np.pi * np.cumsum(hertz + wander * np.sin(time / 23)) / 50)
+    found = identify_record(replace(record, values=record.values + np.outer(tone, [9, 4, -2])))
+    assert found.tones == pytest.approx([hertz], abs=0.001 + 1.5 * wander)
+    assert_finds(found, truth)
+    assert found.modes[1].damping_ratio == pytest.approx(clean.modes[1].damping_ratio, rel=0.08)
+
+
+def test_dead_duplicated_and_clipped_channels_are_named(ambient):
+    record, truth = ambient(*TWO)
+    a, b, c = record.values.T
+    rail = 2.5 * c.std()
+    values = np.c_[a, np.full(len(a), 7.0), b, -2 * a, c.clip(-rail, rail), a * np.nan]
+    found = identify_record(TimeRecord(values, 50, tuple("uvwxyz"), ("",) * 6))
+    assert len(found.notes) == 4
+    assert noted(found, "'v' is dead") and noted(found, "'z' is dead")
+    assert noted(found, "'x' duplicates 'u'") and noted(found, "'y' is clipped")
+    wide = [replace(m, shape=m.shape[[0, 0, 1, 0, 2, 0]] * [1, 0, 1, -2, 1, 0]) for m in truth]
+    assert_finds(found, wide)
+
+
+@pytest.mark.parametrize("filler", [np.nan, 0.0])
+def test_gaps_are_named_and_left_out(ambient, filler):
+    record, truth = ambient(*TWO)
+    record.values[5000:6500, 1] = filler
+    record.values[[100, 9000, 9001], 0] = np.nan
+    found = identify_record(record)
+    assert noted(found, "'b'", "for 30 s, first at 100 s") and noted(found, "'a'", "3 samples")
+    assert_finds(found, truth)
+
+
+def test_many_dropouts_do_not_pass_for_damping(ambient):
+    record, truth = ambient([2.0, 6.0], [0.01, 0.004], SHAPES, seconds=1500)
+    lost = np.random.default_rng(1).random(len(record.values) // 10) < 0.015
+    record.values[lost.repeat(10)] = np.nan
+    assert_finds(identify_record(record), truth)
+
+
+def test_a_channel_that_dies_early_does_not_cost_the_others_their_record(ambient):
+    record, truth = ambient(*TWO)
+    record.values[2000:, 2] = np.nan
+    found = identify_record(record)
+    assert noted(found, "'c' is missing or frozen for 90%")
+    assert_finds(found, truth, shapes=False)
+
+
+def test_spikes_are_named_and_replaced(ambient):
+    record, truth = ambient(*TWO)
+    record.values[[700, 9000], 2] = 1e4
+    found = identify_record(record)
+    assert noted(found, "'c' has lone spikes: 2 samples")
+    assert_finds(found, truth)
+
+
+def test_a_single_decay_is_called_no_ambient_record(ambient):
+    blow = lambda white: 0 * white + (np.arange(len(white)) == 300)[:, None]  # noqa: E731
+    record, _ = ambient(*TWO, seconds=100, forces=blow)
+    assert noted(identify_record(record), "bursts or decays")
+
+
+def test_light_modes_under_a_few_blows(ambient):
+    def blows(white):
+        struck = np.random.default_rng(2).random(len(white)) < 0.002
+        return white * struck[:, None]
+
+    record, truth = ambient([2.0, 6.0], [0.004, 0.002], SHAPES, seconds=300, forces=blows)
+    hertz = [mode.frequency_hz for mode in identify_record(record).modes]
+    assert hertz == pytest.approx([mode.frequency_hz for mode in truth], rel=0.005)
+
+
+def test_a_hump_in_all_directions_is_no_mode():
+    white = np.random.default_rng(0).standard_normal((30000, 4))
+    values = white + 6 * signal.lfilter(*signal.butter(2, [0.2, 0.26], "band"), white, axis=0)
+    assert identify_record(TimeRecord(values, 100, tuple("abcd"), ("",) * 4)).modes == []
+
+
+def test_the_side_lobes_of_a_pulse_are_no_modes():
+    white = np.random.default_rng(0).standard_normal((30000, 2))
+    values = signal.lfilter(np.ones(7), 1, white[:, :1], axis=0) * [1, 0.5] + 0.003 * white[::-1]
+    assert identify_record(TimeRecord(values, 100, tuple("ab"), ("",) * 2)).modes == []
+
+
+def test_a_coarse_converter_is_no_fault(ambient):
+    record, truth = ambient(*TWO)
+    found = identify_record(replace(record, values=np.round(record.values / 3).astype(np.int16)))
+    assert found.notes == []
+    assert_finds(found, truth)
+
+
+def test_a_record_too_short_says_so(ambient):
+    record, _ = ambient([2.0, 6.0], [0.005, 0.03], SHAPES, seconds=60)
+    found = identify_record(record)
+    assert noted(found, "too short for the damping at 1.9") and not noted(found, "at 5.")
+    with pytest.raises(InputError, match=r"too short.*1000 s"):
+        identify_record(record, band=(0, 0.1))
+    with pytest.raises(InputError, match="100 samples are too short"):
+        identify_record(replace(record, values=record.values[:100]))
+    with pytest.raises(InputError, match="no signal is left"):
+        identify_record(replace(record, values=0 * record.values))
+
+
+def test_hours_take_less_memory_than_two_copies_of_the_record(ambient):
+    shapes = np.sin(np.outer([1, 2], np.arange(1, 9)) * 0.4)
+    record, truth = ambient([2.0, 6.0], [0.02, 0.01], shapes, seconds=4 * 3600)
+    tracemalloc.start()
+    found = identify_record(record)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2 * record.values.nbytes
+    assert_finds(found, truth)
+
+
+@pytest.mark.parametrize("method", ["efdd", "era-next"])
+def test_the_classical_methods_on_a_long_record(ambient, method):
+    record, truth = ambient(*TWO, seconds=12000)
+    for mode, true in zip(identify_record(record, method=method).modes, truth, strict=True):
+        assert mode.frequency_hz == pytest.approx(true.frequency_hz, rel=0.004)
+        assert mode.damping_ratio == pytest.approx(true.damping_ratio, rel=0.15)
+        assert mac(mode.real_shape, true.shape) > 0.99
+        assert mode.damping_interval is None
+
+
+def test_efdd_reads_an_exact_decay():
+    time = np.arange(5000) / 50 - 50
+    decay = (time >= 0) * np.exp(-0.02 * 8 * np.pi * np.abs(time)) * np.sin(8 * np.pi * time)
+    [mode] = efdd(np.outer(decay, [1, -2]), 50, [4.0])
+    assert (mode.frequency_hz, mode.damping_ratio) == pytest.approx(
+        (4, 0.02), rel=0.02
+    )  # Hann adds 1 %

@@ -1,0 +1,1 @@
+"""Frequencies, damping and shapes from a record of the response alone."""

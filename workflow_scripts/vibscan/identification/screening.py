@@ -1,0 +1,178 @@
+"""Faults of a record: dead, clipped and duplicated channels, spikes and gaps."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from vibscan.values.errors import InputError
+from vibscan.values.time_record import TimeRecord
+
+FEWEST_SAMPLES = 256
+BRIDGED = 3  # samples: a gap up to this long is interpolated
+FROZEN = 64  # samples: a value held this long is a dropout, in a channel that otherwise moves
+EDGE = 0.03  # of a stretch: the length of the taper at each end
+
+
+@dataclass(frozen=True, eq=False)
+class Screened:
+    """A record's usable channels, and the weight of each sample: 0 in a gap."""
+
+    record: TimeRecord
+    used: list[int]
+    copies: dict[int, tuple[int, float]]  # a duplicate's source and its factor
+    spikes: dict[int, np.ndarray]  # a used channel's samples that are replaced
+    taper: np.ndarray
+    notes: list[str]
+
+    @property
+    def gapped(self) -> bool:
+        return len(_runs(self.taper > 0)) > 1
+
+    def signals(self) -> Iterator[np.ndarray]:
+        """Each used channel in turn, without its straight trend and with zeros in the gaps."""
+        kept = self.taper > 0
+        time = np.arange(len(kept), dtype=float)
+        time -= time[kept].mean()
+        time *= kept
+        for channel in self.used:
+            values = self.record.values[:, channel].astype(float)
+            values[self.spikes[channel]] = np.nan
+            known = np.isfinite(values)
+            if not known.all():
+                values[~known] = np.interp(
+                    np.flatnonzero(~known), np.flatnonzero(known), values[known]
+                )
+            values -= values[kept].mean()
+            values -= time * (time @ values / (time @ time))
+            yield values * kept
+
+    def on_all_channels(self, shape: np.ndarray) -> np.ndarray:
+        """A shape on the used channels, with 0 for a dead one and a duplicate's multiple."""
+        full = np.zeros(len(self.record.channels), complex)
+        full[self.used] = shape
+        for channel, (source, factor) in self.copies.items():
+            full[channel] = factor * full[source]
+        return full
+
+
+def screen(record: TimeRecord) -> Screened:
+    """Find the faults, and say in a note what is done about each."""
+    samples = len(record.values)
+    if samples < FEWEST_SAMPLES:
+        raise InputError(
+            f"{samples} samples are too short a record for any mode; supply at least "
+            f"{FEWEST_SAMPLES}, and some hundred cycles of the lowest mode"
+        )
+    used: list[int] = []
+    copies, spikes, notes = {}, {}, []
+    kept = np.ones(samples, bool)
+    for channel, name in enumerate(record.channels):
+        values, label = record.values[:, channel], f"Channel '{name}'"
+        known = np.isfinite(values)
+        lost = _lost(values, known)
+        if not known.any() or np.ptp(values[known]) == 0:
+            notes.append(f"{label} is dead: left out, and 0 in the shapes.")
+        elif _is_ramp(values[known]):
+            notes.append(f"{label} is a clock or a counter: left out, and 0 in the shapes.")
+        elif lost.mean() > 0.5 and _others_hold(record, channel, lost):
+            notes.append(
+                f"{label} is missing or frozen for {lost.mean():.0%} of the record: left out, and "
+                "0 in the shapes."
+            )
+        elif copy := _copy_of(record.values, channel, used):
+            copies[channel] = copy
+            notes.append(f"{label} duplicates '{record.channels[copy[0]]}': counted once.")
+        else:
+            used.append(channel)
+            kept &= ~lost
+            spikes[channel] = _spikes(values, known)
+            if count := len(spikes[channel]):
+                notes.append(f"{label} has lone spikes: {count} samples are interpolated.")
+            if bridged := np.count_nonzero(~known & ~lost):
+                notes.append(f"{label} has short gaps: {bridged} samples are interpolated.")
+            if lost.any():
+                notes.append(
+                    f"{label} has gaps or frozen values for {lost.sum() / record.rate:.4g} s, first"
+                    f" at {lost.argmax() / record.rate:.4g} s: left out of all channels."
+                )
+            if share := _clipped(values[known]):
+                notes.append(
+                    f"{label} is clipped in {share:.2%} of its samples: kept, but its entry in "
+                    "the shapes is too small, and a weak peak may be a harmonic."
+                )
+    if not used or kept.sum() < FEWEST_SAMPLES:
+        raise InputError(" ".join(["no signal is left; choose other channels.", *notes]))
+    return Screened(record, used, copies, spikes, _taper(kept), notes)
+
+
+def _runs(flags: np.ndarray) -> np.ndarray:
+    """[run, (start, stop)] of the true flags."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+
+
+def _lost(values: np.ndarray, known: np.ndarray) -> np.ndarray:
+    lost = np.zeros(len(values), bool)
+    gaps = _runs(~known)
+    gaps = gaps[np.diff(gaps)[:, 0] > BRIDGED]
+    held = _runs(values[1:] == values[:-1])
+    lengths = np.diff(held)[:, 0]
+    # A coarse converter or a clipped channel holds values all the time, which is no dropout.
+    usual = np.median(lengths) if len(lengths) > 20 else 0
+    for start, stop in (*gaps, *held[lengths > max(FROZEN, 50 * usual)] + (0, 1)):
+        lost[start:stop] = True
+    return lost
+
+
+def _others_hold(record: TimeRecord, channel: int, lost: np.ndarray) -> bool:
+    """Whether another channel has a signal while this one has none."""
+    others = (record.values[lost, i] for i in range(len(record.channels)) if i != channel)
+    return any(_lost(each, np.isfinite(each)).mean() < 0.5 for each in others)
+
+
+def _is_ramp(values: np.ndarray) -> bool:
+    return bool(np.all(values[1:] > values[:-1]))
+
+
+def _copy_of(values: np.ndarray, channel: int, used: list[int]) -> tuple[int, float] | None:
+    some = values[:: max(1, len(values) // 4096), [*used, channel]].astype(float)
+    some = some[np.isfinite(some).all(axis=1)]
+    if len(some) < 16:
+        return None
+    some -= some.mean(axis=0)
+    for source, other in zip(used, some.T, strict=False):
+        factor = other @ some[:, -1] / max(other @ other, np.finfo(float).tiny)
+        if np.linalg.norm(some[:, -1] - factor * other) < 1e-5 * np.linalg.norm(some[:, -1]):
+            return source, float(factor)
+    return None
+
+
+def _spikes(values: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Samples far off the rest, with no ringing around them as a blow on the structure has."""
+    some = values[known][:: max(1, len(values) // 20_000)].astype(float)
+    middle = np.median(some)
+    size = np.abs(values - middle)
+    far = np.flatnonzero(known & (size > 5 * np.quantile(np.abs(some - middle), 0.95)))
+    around = np.clip(far[:, None] + np.r_[-12:-2, 3:13], 0, len(values) - 1)
+    return far[size[far] > 5 * np.nan_to_num(size[around]).max(axis=1)]
+
+
+def _clipped(values: np.ndarray) -> float:
+    """The share of samples on a rail: an extreme that is commoner than the level next to it."""
+    count = 0
+    for rail in (values.min(), values.max()):
+        distance = np.abs(values - float(rail))
+        on = np.count_nonzero(distance == 0)
+        if on >= 5 and on > 2 * np.count_nonzero(distance == distance[distance > 0].min()):
+            count += int(on)
+    return count / len(values)
+
+
+def _taper(kept: np.ndarray) -> np.ndarray:
+    """Short cosine edges stop far leakage, and cost 3 % of the information."""
+    taper = kept.astype(np.float32)
+    for start, stop in _runs(kept):
+        if length := round(EDGE * (stop - start)):
+            edge = np.sin(np.pi / 2 * (np.arange(length) + 0.5) / length) ** 2
+            taper[start : start + length], taper[stop - length : stop] = edge, edge[::-1]
+    return taper
