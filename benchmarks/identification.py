@@ -33,7 +33,7 @@ Case = tuple[TimeRecord, list[Mode]]
 def cases(purpose: str, excitation: Excitation, count: int) -> Iterator[Case]:
     """The paper's grid of 5 frequencies and 71 damping ratios, in an order that mixes both."""
     for i in range(count):
-        random = generator(2025, purpose, excitation, i)
+        random = generator(2026, purpose, excitation, i)
         yield three_storeys(1 + i % 5, 0.01 + 0.001 * (i * 27 % 71), random, excitation=excitation)
 
 

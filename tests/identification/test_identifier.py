@@ -181,6 +181,19 @@ def test_the_side_lobes_of_a_pulse_are_no_modes():
     assert identify_record(TimeRecord(values, 100, tuple("ab"), ("",) * 2)).modes == []
 
 
+@pytest.mark.parametrize(("period", "length"), [(100, 12), (2, 1)])
+def test_regular_gaps_make_no_side_bands(ambient, period, length):
+    record, truth = ambient([2.0, 9.0], [0.01, 0.005], SHAPES)
+    record.values[np.arange(len(record.values)) % period < length] = np.nan
+    hertz = [mode.frequency_hz for mode in identify_record(record).modes]
+    assert hertz == pytest.approx([mode.frequency_hz for mode in truth], rel=0.01)
+
+
+def test_modes_of_short_records_are_not_taken_for_tones(ambient):
+    records = (ambient([2.0, 6.0], [0.03, 0.01], SHAPES, 30, seed)[0] for seed in range(12))
+    assert [tone for record in records for tone in identify_record(record).tones] == []
+
+
 def test_a_coarse_converter_is_no_fault(ambient):
     record, truth = ambient(*TWO)
     found = identify_record(replace(record, values=np.round(record.values / 3).astype(np.int16)))

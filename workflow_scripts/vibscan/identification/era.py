@@ -6,7 +6,7 @@ import numpy as np
 
 from vibscan.identification.mode import Mode
 
-_BLOCKS = 40  # rows and columns of the Hankel matrix
+_BLOCKS = 12  # rows and columns of the Hankel matrix
 _OVERSAMPLING = 6  # lags in a cycle of the mode
 _MOST_REFERENCES = 4
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vibscan.identification import likelihood
+from vibscan.identification.echoes import without_echoes
 from vibscan.identification.efdd import efdd
 from vibscan.identification.era import era_next
 from vibscan.identification.mode import Mode
@@ -48,8 +49,8 @@ def identify_record(
     spectrum = transform(screened)
     # Modes just outside the band shape the spectrum inside it, so they are fitted too.
     peaks, tones = _peaks_and_tones(spectrum, low / 1.5, high * 1.5)
-    fits = likelihood.fit_modes(spectrum, peaks)
-    modes, gapped = likelihood.modes_of(fits), screened.gapped
+    fits = likelihood.fit_modes(spectrum, without_echoes(peaks, screened, spectrum))
+    modes, gapped = without_echoes(likelihood.modes_of(fits), screened, spectrum), screened.gapped
     if not gapped:
         modes = likelihood.sharpen(spectrum, modes)
     tones += [mode.frequency_hz for mode in modes if is_line(spectrum, mode)]

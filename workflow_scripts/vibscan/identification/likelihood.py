@@ -124,6 +124,9 @@ def _settle(
             moves += 1
             continue
         worst = worst or _needless(band, fit)
+        if worst is None and not rough:  # Until then, a false neighbour may cut a band short.
+            broad = sorted(modes, key=lambda mode: -mode.damping_ratio)
+            worst = next((mode for mode in broad if _is_background(mode, fit)), None)
         if worst is None:
             return fit
         modes = [mode for mode in modes if mode is not worst]
@@ -135,8 +138,6 @@ def _impossible(fit: Fit) -> Mode | None:
     for mode, share in zip(fit.modes, fit.shares, strict=True):
         inside = fit.hertz[1] < mode.frequency_hz < fit.hertz[-2]
         if mode.damping_ratio > MOST_DAMPING or share < _LEAST_SHARE or not inside:
-            return mode
-        if mode.damping_ratio > _BROAD and _is_background(mode, fit):
             return mode
     for a, b in combinations(fit.modes, 2):
         apart, widths = abs(a.frequency_hz - b.frequency_hz), a.half_width + b.half_width
@@ -151,7 +152,7 @@ def _is_background(mode: Mode, fit: Fit) -> bool:
     """Whether the band shows no flank of a broad pole, or the pole is a sharp peak's pedestal."""
     low, high = mode.frequency_hz + 1.3 * mode.half_width * np.array([-1, 1])
     sharp = (other for other in fit.modes if other.half_width < mode.half_width / 4)
-    return (
+    return mode.damping_ratio > _BROAD and (
         low < fit.hertz[0]
         or high > fit.hertz[-1]
         or any(low < other.frequency_hz < high for other in sharp)

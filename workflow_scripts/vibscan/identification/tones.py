@@ -84,10 +84,11 @@ def remove_if_wandering(spectrum: Spectrum, peak: Mode) -> bool:
     power = np.abs(np.fft.ifft(along, 4 * len(along))) ** 2
     place = np.arange(len(power)) * len(spectrum.taper) // len(power)
     power = power[spectrum.taper[place] > 0.99]
-    if len(power) < 32:
+    if len(power) < 32 or peak.damping_ratio > 0.03:
         return False
     cells = np.sum(np.abs(along) ** 2) ** 2 / np.sum(np.abs(along) ** 4)
-    if np.mean(power**2) / np.mean(power) ** 2 > min(1.03 + 0.02 * cells, 1.4):
+    cells *= spectrum.independence[centre]
+    if np.mean(power**2) / np.mean(power) ** 2 > min(1.02 + 0.012 * cells, 1.35):
         return False
     level = np.abs(along) ** 2
     loud = band[level > 5 * np.quantile(level, 0.25) / 0.29]

@@ -60,7 +60,7 @@ def spectrum_figure(found: Identification, title: str) -> Figure:
     ]
     _label_above(axes, hertz, labels)
     figure.suptitle(f"{title}: {len(hertz) or 'no'} mode{'s' * (len(hertz) != 1)}")
-    figure.legend(loc="outside lower center", ncols=5)
+    figure.legend(loc="outside lower center", ncols=3)
     return figure
 
 
