@@ -11,10 +11,17 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from vibscan.cli import diagnose, frf, modes
+from vibscan.cli import diagnose, frf, identify, inspect, modes, track
 from vibscan.values.errors import InputError
 
-COMMANDS = {"modes": modes, "frf": frf, "diagnose": diagnose}
+COMMANDS = {
+    "modes": modes,
+    "frf": frf,
+    "inspect": inspect,
+    "identify": identify,
+    "track": track,
+    "diagnose": diagnose,
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -24,7 +31,7 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and return the exit status: 0, or 2 for a user's mistake."""
-    parser = _Parser(prog="vibscan", description="Find damage in tanks from their vibration.")
+    parser = _Parser(prog="vibscan", description="Find modes and damage from vibration.")
     commands = parser.add_subparsers(title="commands", dest="command", required=True)
     for name, module in COMMANDS.items():
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
