@@ -25,7 +25,16 @@ def test_a_structure_alone_makes_the_papers_study(tmp_path):
     sizes = [(mesh.around, mesh.along) for mesh in mine.meshes.values()]
     assert sizes == [(144, 40), (120, 30), (72, 20), (48, 20)]
     assert (mine.tank, mine.meshes) == (paper.tank, paper.meshes)
-    own = {"name", "structure", "meshes", "methods", "search_grid", "published", "spot_check"}
+    own = {
+        "robust",
+        "name",
+        "structure",
+        "meshes",
+        "methods",
+        "search_grid",
+        "published",
+        "spot_check",
+    }
     assert mine.settings.model_dump(exclude=own) == paper.settings.model_dump(exclude=own)
     assert (mine.settings.name, paper.settings.name) == ("mine", "paper")
 
