@@ -2,11 +2,10 @@
 
 import pandas as pd
 
-from vibscan.reporting.evaluation import Evaluation, write_evaluation
+from vibscan.reporting.evaluation import ROBUST, Evaluation, write_evaluation
 from vibscan.reporting.tables import read_table, write_table
 from vibscan.structures.damage_grid import DamageGrid
 from vibscan.study.jobs import running
-from vibscan.study.methods import ROBUST
 from vibscan.study.robust import count_answers, overview
 
 with running(globals()["snakemake"]) as job:

@@ -4,9 +4,8 @@ from pathlib import Path
 
 from vibscan.learning.metrics import accuracy, balanced_accuracy, macro_f1
 from vibscan.reporting import tables
-from vibscan.reporting.evaluation import read_evaluation
+from vibscan.reporting.evaluation import ROBUST, read_evaluation
 from vibscan.study.jobs import running
-from vibscan.study.methods import ROBUST
 
 with running(globals()["snakemake"]) as job:
     evaluations = [read_evaluation(path) for path in job.input.evaluations]

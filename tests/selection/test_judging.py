@@ -59,7 +59,7 @@ def test_a_group_is_scored_once_and_never_trains_or_stops_its_own_network(monkey
     monkeypatch.setattr(judging, "train_classifier", train)
     monkeypatch.setattr(judging, "predict", predict)
     judge(np.broadcast_to(GROUPS[:, None, None], (240, 4, 1)), (1,))
-    assert sorted(scored) == sorted(GROUPS)
+    assert sorted(scored) == sorted([*GROUPS, *GROUPS])  # without noise, and with it
 
 
 def test_more_folds_than_groups_are_refused():

@@ -28,7 +28,10 @@ SCORING = {"evaluate", "tabulate_scores"}
 TRAINING = {"train"} | SCORING
 SEARCHING = {"search_lines", "complete"} | TRAINING
 JUDGING = {"judge_rankings", "choose_ranking"} | SEARCHING
-SIMULATING = {"simulate", "spot_check", "rank_lines", "rank_agreement", "cart_lines"} | JUDGING
+DIAGNOSING = {"diagnose_sample", "score_robust"}
+SIMULATING = (
+    DIAGNOSING | {"simulate", "spot_check", "rank_lines", "rank_agreement", "cart_lines"} | JUDGING
+)
 
 
 def slow(*values):
@@ -44,7 +47,8 @@ def test_the_run_ends_with_the_scores_and_where_they_are(study):
     scores = study.table("macro_f1")
     assert list(scores) == ["method", "attribute", "condition", "snr_db", "macro_f1", "std"]
     rows = scores["method"].value_counts().to_dict()
-    assert rows == dict(zip(METHODS, [18, 18, 18, 6], strict=True))
+    assert rows == dict(zip(METHODS, [18, 18, 18, 6], strict=True)) | {"robust": 9}
+    assert study.table("robust_sample")["records"].tolist() == [4, 4, 4]
     printed = (study.path / "printed.txt").read_text()
     for method in METHODS[:3]:
         level = scores[scores["method"] == method].query(
@@ -185,15 +189,15 @@ def test_the_structures_content_counts_and_its_path_does_not(copy):
     edit(copy.path / "tiny.yaml", "tank.yaml", "moved.yaml")
     assert copy.planned() == set()
     edit(copy.path / "moved.yaml", "0.00025", "0.00026")
-    assert copy.planned() == {"find_band"} | SIMULATING
+    assert copy.planned() == {"find_band", "tabulate_library"} | SIMULATING
 
 
 @pytest.mark.parametrize(
     ("module", "rules"),
     [
         ("selection/operators.py", SEARCHING),
-        slow("reporting/evaluation.py", SCORING),
-        slow("fem/shell.py", {"find_band"} | SIMULATING),
+        slow("reporting/evaluation.py", SCORING | DIAGNOSING),
+        slow("fem/shell.py", {"find_band", "tabulate_library"} | SIMULATING),
     ],
 )
 def test_a_change_of_code_reruns_just_what_imports_it(study, tmp_path, module, rules):
@@ -215,6 +219,7 @@ def test_a_damaged_store_is_refused(copy):
     # The last run's scores are gone, and the tables that still hold are not.
     assert {path.stem for path in (copy.results / "tables").iterdir()} == {
         "rankings",
+        "robust_sample",
         "search_grid",
         "spot_check",
         "table_02_frequencies",
@@ -246,7 +251,7 @@ def test_a_mistake_is_one_line_before_any_job(fresh):
 def test_another_study_of_the_same_name_inherits_no_result_that_differs(study, fresh):
     edit(fresh.path / "tank.yaml", "angle: 10,", "angle: 11,")
     other = ("--configfile", fresh.path / "tiny.yaml")
-    assert study.planned(study=other) == {"find_band"} | SIMULATING
+    assert study.planned(study=other) == {"find_band", "tabulate_library"} | SIMULATING
 
 
 def test_the_default_study_loads_only_when_no_other_is_given(study, fresh):

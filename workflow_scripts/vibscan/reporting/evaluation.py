@@ -8,6 +8,8 @@ import numpy as np
 
 from vibscan.datasets.store import read_store, write_store
 
+ROBUST = "robust"  # the name, in the tables, of the method that fits the physics
+
 
 @dataclass(frozen=True, eq=False)
 class Confusions:

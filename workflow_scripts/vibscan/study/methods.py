@@ -8,7 +8,6 @@ from vibscan.selection.search import Guidance
 from vibscan.study.meshes import MeshName
 from vibscan.values.settings import Settings
 
-ROBUST = "robust"  # the name, in the tables, of the method that fits the physics
 Attribute = Literal["level", "sector", "severity"]
 
 

@@ -11,13 +11,14 @@ from vibscan.datasets.split import SplitSettings
 from vibscan.datasets.spot_check import SpotCheckSettings
 from vibscan.dynamics.simulator import Solver
 from vibscan.learning.training import NetworkSettings
+from vibscan.reporting.evaluation import ROBUST
 from vibscan.selection.grid import SearchGrid
 from vibscan.selection.rankings import RankingSettings
 from vibscan.selection.search import SearchSettings
 from vibscan.structures.damage_grid import MAX_LOSS
 from vibscan.structures.tank import Name
 from vibscan.study.meshes import Meshes, MeshName
-from vibscan.study.methods import ROBUST, Method
+from vibscan.study.methods import Method
 from vibscan.values.settings import Settings
 
 
