@@ -12,6 +12,8 @@ from vibscan.diagnosis.diagnoser import Diagnoser
 from vibscan.diagnosis.record import Record
 from vibscan.dynamics.solvers import simulator
 from vibscan.structures.tank import read_tank
+from vibscan.study.robustness import measured
+from vibscan.values.damage import Parameters
 from vibscan.values.errors import InputError
 from vibscan.values.frf import Channel
 
@@ -51,6 +53,13 @@ def test_a_drift_of_stiffness_is_no_damage(bench, aided, unaided, seed, young):
 def test_a_small_change_of_fill_since_the_baseline_is_no_damage(bench, aided, fill):
     found = aided.diagnose(bench.record(fill=fill))
     assert (found.verdict, found.fill) == ("healthy", pytest.approx(fill, abs=0.008))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_damping_that_has_changed_mode_by_mode_is_fitted(bench, aided, seed):
+    modes = bench.truth.modes(parameters=Parameters(1.04, 0.97, 1.02))
+    record = measured(modes, bench.hertz, 20, np.random.default_rng(seed), "modal damping")
+    assert aided.diagnose(record).verdict == "healthy"
 
 
 def test_a_sensor_that_is_two_degrees_off_is_no_damage(bench, unaided):

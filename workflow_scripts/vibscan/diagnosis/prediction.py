@@ -20,7 +20,8 @@ class Modal(NamedTuple):
 
 def modes_of(state: np.ndarray, corrections: np.ndarray) -> Modal:
     count = state.shape[1]
-    scale = np.exp(-corrections[:count] / 2)
+    # The halves of a double mode must keep their order from step to step, whatever the round-off.
+    scale = np.exp(-corrections[:count] / 2 + 1e-9 * np.arange(count, dtype=corrections.dtype))
     inverse, vectors = linalg.eigh(
         scale[:, None] * state[:count] * scale, driver="evd", check_finite=False
     )

@@ -113,7 +113,7 @@ class Examiner:
         least = LEAST_LOSS if self.calibration else LEAST_LOSS_UNCALIBRATED
         if change < FAINT:
             patches = library.grid.levels * library.grid.sectors
-            guesses = search.search_faint(problem, problem.refine(intact, search.FINE, 3), patches)
+            guesses = search.search_faint(problem, problem.refine(intact, search.FINE, 6), patches)
         if self.calibration:
             found = search.search_calibrated(problem, self._catalogue, start)
             return search.finish(
