@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from vibscan.reporting import paper_tables
+from vibscan.reporting.evaluation import ROBUST
 from vibscan.reporting.tables import ABOVE_CHANCE, noise_label
 
 Tables = Mapping[str, pd.DataFrame]
@@ -50,6 +51,10 @@ def _scores(study: Mapping[str, Any], tables: Tables) -> Iterator[str]:
         "A column in dB adds noise at that signal-to-noise ratio."
     )
     yield _table(paper_tables.macro_f1(scores[~varied]))
+    sampled = tables["classes"][tables["classes"]["method"] == ROBUST]
+    if len(sampled):
+        size = sampled.groupby(["attribute", "condition", "snr_db"], dropna=False)["support"].sum()
+        yield _text(f"{ROBUST} is scored on a stratified sample of {size.max()} records.")
     if varied.any():
         yield _folded("Variants of the methods", _table(paper_tables.macro_f1(scores[varied])))
 

@@ -25,7 +25,7 @@ def detectability_map(table: pd.DataFrame, tank: Tank) -> Figure:
         )
         width, height = 360 / percent.shape[1], tank.height / len(percent)
         for (level, sector), value in np.ndenumerate(percent if percent.size <= MAX_LABELS else []):
-            text, colour = f"{value:.0f}", "white" if value > 0.6 * highest else "black"
+            text, colour = f"{value:.1f}", "white" if value > 0.6 * highest else "black"
             spot = (sector + 0.5) * width, (level + 0.5) * height
             axes.text(
                 *spot, text.replace("nan", "none"), ha="center", va="center", color=colour, size=7
