@@ -13,8 +13,8 @@ meshes:
   coarse: {around: 48, along: 10}
 solver: reanalysis
 spot_check: {scenarios: 1, lines: 3}
-ranking: {fractions: [0.2, 0.3], folds: 2, forest_trees: 20, boosting_rounds: 3}
+ranking: {fractions: [0.2, 0.3], folds: 2, forest_trees: 10, boosting_rounds: 2}
 search: {pool: 100, population: 30, generations: 20}
-network: {max_epochs: 40}
+network: {max_epochs: 25}
 robust: {records: 20, conditions: [disturbed]}
 evaluation: {snr_db: [40, 30, 20, 10], repeats: 5}
