@@ -73,6 +73,8 @@ class Examiner:
         strained = strain(fits[0])
         problem, fits = search.tightened(loose, tight, fits)
         (_, best), *others = ranking = problem.ranked(fits)
+        if best.losses.max(initial=0) < self._least_loss:  # the last steps can take it under
+            best = replace(best, groups=(), losses=np.zeros(0))
         rivals = tuple(_rounded(x) for cost, x in others if cost < ALTERNATIVE_COST and x.groups)
 
         left, faultless = self._left(comparison), NEGLIGIBLE + least * comparison.spread
@@ -110,7 +112,7 @@ class Examiner:
         self, problem: Problem, start: Hypothesis, intact: Hypothesis, change: float
     ) -> list[Hypothesis]:
         library, guesses = self.library, []
-        least = LEAST_LOSS if self.calibration else LEAST_LOSS_UNCALIBRATED
+        least = self._least_loss
         if change < FAINT:
             patches = library.grid.levels * library.grid.sectors
             guesses = search.search_faint(problem, problem.refine(intact, search.FINE, 6), patches)
@@ -124,6 +126,10 @@ class Examiner:
         if self._left(_compare(problem, fits[0])) > 5 * NEGLIGIBLE:
             return search.finish(problem, search.look_further(problem, found, library), least)
         return fits
+
+    @property
+    def _least_loss(self) -> float:
+        return LEAST_LOSS if self.calibration else LEAST_LOSS_UNCALIBRATED
 
     @cached_property
     def _priors(self) -> dict[float, Prior]:
