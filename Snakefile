@@ -4,39 +4,29 @@ min_version("9.27")
 
 
 include: "rules/common.smk"
-include: "rules/simulate.smk"
-include: "rules/select.smk"
-include: "rules/train.smk"
-include: "rules/robust.smk"
-include: "rules/evaluate.smk"
-include: "rules/causes.smk"
-include: "rules/figures.smk"
-include: "rules/cost.smk"
-include: "rules/tables.smk"
-include: "rules/report.smk"
+# Each kind of study gives its rules, the lists ALL, DATASETS and FIGURES, `withdraw` and `summarise`.
+include: f"rules/{SETTINGS.kind}.smk"
 
 
 rule all:
     default_target: True
     input:
-        REPORT,
-        contents,
+        ALL,
 
 
 rule datasets:
-    """Every dataset that needs no selection of lines, spot-checked."""
     input:
-        each_fill(SPOT_CHECK),
+        DATASETS,
 
 
 rule figures:
     input:
-        ALL_FIGURES,
+        FIGURES,
 
 
 onstart:
-    withdraw_tables()
+    withdraw()
 
 
 onsuccess:
-    print_scores()
+    summarise()

@@ -169,4 +169,4 @@ rule draw_results:
         "../workflow_scripts/draw_results.py"
 
 
-FIGURES = [*rules.draw_tank.output, *rules.draw_results.output]
+DRAWN = [*rules.draw_tank.output, *rules.draw_results.output]

@@ -7,7 +7,7 @@ import shutil
 
 REPORT = f"{RESULTS}/report.html"
 FINDINGS = f"{RESULTS}/findings.rst"
-ALL_FIGURES = [*FIGURES, *rules.draw_costs.output]
+FIGURES = [*DRAWN, *rules.draw_costs.output]
 COMPARISON = dict(rules.compare_published.output.items()) if SETTINGS.published else {}
 CAUSE_TABLES = {
     "causes": rules.tabulate_causes.output[0],
@@ -53,7 +53,7 @@ def contents(wildcards):
         *fresh_causes().values(),
     ]
     tables = [listed(path) if path.endswith(".csv") else path for path in files]
-    return [FINDINGS, *tables, *ALL_FIGURES]
+    return [FINDINGS, *tables, *FIGURES]
 
 
 localrules:
@@ -133,7 +133,7 @@ rule write_report:
         "{REPORT_COMMAND:q} --profile none --workflow-profile none > {log:q} 2>&1"
 
 
-def withdraw_tables():
+def withdraw():
     """Remove what this run outdates, so that nothing passes as fresh if it fails or stops short."""
     due = {Path(path) for job in workflow.dag.needrun_jobs() for path in job.output}
     planned = {Path(path) for job in workflow.dag.jobs for path in job.output}
@@ -164,7 +164,7 @@ def is_result(path):
     return declared or re.fullmatch(optional, path.name)
 
 
-def print_scores():
+def summarise():
     """Show the scores, unless this run was for another target and they may be out of date."""
     ran = {job.rule.name for job in workflow.dag.jobs}
     if "tabulate_scores" in ran:

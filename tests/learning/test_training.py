@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from vibscan.learning import training
+from vibscan.learning import descent, training
+from vibscan.learning.layers import draw_kept
 from vibscan.learning.network import probabilities
 from vibscan.learning.training import NetworkSettings, train_network
 from vibscan.values.errors import InputError
@@ -20,15 +21,17 @@ def train(inputs, targets, validation, seed=0, **changes):
     return train_network(inputs, targets, validation, settings, np.random.default_rng(seed))
 
 
-def test_weights_and_validation_loss_are_those_of_keras_on_the_same_batches(monkeypatch):
+@pytest.mark.parametrize("optimiser", ["adam", "adamax", "rmsprop", "sgd"])
+def test_weights_and_losses_are_those_of_keras_on_the_same_batches(monkeypatch, optimiser):
     inputs, targets, validation = clusters()
     targets[:60] = 0
-    draw, initialise, epochs, starts = training._draw_batches, training._initial_parameters, [], []
-    monkeypatch.setattr(training, "_draw_batches", lambda *given: record(epochs, draw(*given)))
+    draw, initialise, epochs, starts = descent.batches, training._initial_weights, [], []
+    monkeypatch.setattr(descent, "batches", lambda *given: record(epochs, draw(*given)))
     monkeypatch.setattr(
-        training, "_initial_parameters", lambda *given: record(starts, initialise(*given))
+        training, "_initial_weights", lambda *given: record(starts, initialise(*given))
     )
-    network = train(inputs, targets, validation, dropout=0, l2=0.01, max_epochs=3, scaling="none")
+    changes = {"dropout": 0, "l2": 0.01, "max_epochs": 3, "scaling": "none", "optimiser": optimiser}
+    network = train(inputs, targets, validation, **changes)
 
     import keras
 
@@ -39,9 +42,10 @@ def test_weights_and_validation_loss_are_those_of_keras_on_the_same_batches(monk
     model = keras.Sequential([keras.Input((6,)), *layers])
     for layer, *start in zip(layers, *training._unpad(starts[0], [6, 16, 16, 3]), strict=True):
         layer.set_weights(start)
-    model.compile("adam", "sparse_categorical_crossentropy")
+    descender = keras.optimizers.get({"class_name": optimiser, "config": {"learning_rate": 1e-3}})
+    model.compile(descender, "sparse_categorical_crossentropy")
     counts = np.bincount(targets[~validation])
-    for rows, _, _ in epochs:
+    for rows, _ in epochs:
         order = rows.ravel()[: counts.sum()]
         history = model.fit(
             inputs[~validation][order],
@@ -65,10 +69,10 @@ def record(calls, result):
 
 def test_an_epoch_takes_each_record_once_and_drops_the_set_share_of_neurons():
     random = np.random.default_rng(0)
-    rows, shares, kept = training._draw_batches(np.ones(100), NetworkSettings(), random)
+    rows, shares = descent.batches(100, 32, random)
     assert sorted(rows[shares > 0]) == list(range(100))
-    np.testing.assert_allclose(shares[:4].sum(axis=1), 1)
-    assert kept[:4].mean() == pytest.approx(0.7, abs=0.01)
+    np.testing.assert_allclose(shares.sum(axis=1), 1)
+    assert draw_kept((4, 5, 3200), 0.3, random).mean() == pytest.approx(0.7, abs=0.01)
 
 
 def test_training_stops_after_its_patience_with_the_best_weights():
@@ -103,8 +107,9 @@ def test_the_seed_alone_decides_the_weights():
 
 
 def test_networks_of_like_size_share_a_compilation():
-    from vibscan.learning.epoch import run_epoch
+    from vibscan.learning.epoch import epoch_of
 
+    run_epoch = epoch_of(training.cross_entropy, "adam")
     train(*clusters(), max_epochs=1)
     traces = run_epoch.experimental_get_tracing_count()
     train(*clusters(records=333, width=20, classes=8), max_epochs=2, dropout=0.1, l2=0)

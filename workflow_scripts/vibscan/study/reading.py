@@ -1,27 +1,18 @@
-"""The reading of study files, with every check that can be made before a job starts."""
+"""The reading of study files. A study's `kind` picks its settings."""
 
 from collections.abc import Mapping, Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import psutil
-
-from vibscan.datasets.catalogue import scenario_count, tank_catalogue
-from vibscan.datasets.split import split
-from vibscan.dynamics.memory import require_memory
-from vibscan.structures.tank import read_tank
-from vibscan.study.settings import StudySettings
-from vibscan.study.study import Study
 from vibscan.values.errors import InputError
-from vibscan.values.settings import read_yaml, validate
+from vibscan.values.settings import read_yaml
 
-MAX_SCENARIOS = 200_000
-# A job holds complex64 responses twice while it joins the fills, and then their features.
-BYTES_PER_VALUE = 24
+# The module whose `study_of(given, source)` checks a study. What it returns has `settings`.
+KINDS = {"tank": "tank_reading"}
 
 
-def read_study(files: Sequence[Path], overrides: Mapping[str, Any] | None = None) -> Study:
+def read_study(files: Sequence[Path], overrides: Mapping[str, Any] | None = None) -> Any:
     """The study that the files describe, each amending the one before, and `overrides` last."""
     stem = files[-1].stem
     given: dict[str, Any] = {"name": "default" if stem == "config" else stem}
@@ -31,21 +22,11 @@ def read_study(files: Sequence[Path], overrides: Mapping[str, Any] | None = None
             content["structure"] = file.parent / Path(content["structure"]).expanduser()
         given = _amended(given, content)
     source = ", ".join(map(str, files)) + (" with --config" if overrides else "")
-    settings = validate(StudySettings, _amended(given, overrides or {}), source)
-    if not settings.structure.is_file():
-        raise InputError(
-            f"{source}: structure: {settings.structure} is no file; "
-            "a relative path starts beside the study file"
-        )
-    tank = read_tank(settings.structure)
-    try:
-        study = Study(settings, tank.changed(mesh=None), settings.meshes.of(tank))
-        _check_sizes(study)
-        _check_meshes(study)
-        _check_split(study)
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from None
-    return study
+    given = _amended(given, overrides or {})
+    kind = str(given.get("kind", "tank")).lower()
+    if kind not in KINDS:
+        raise InputError(f"{source}: kind: use one of {', '.join(KINDS)}, not '{given['kind']}'")
+    return import_module(f"vibscan.study.{KINDS[kind]}").study_of(given, source)
 
 
 def _amended(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -54,61 +35,3 @@ def _amended(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, A
         nested = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
         merged[key] = _amended(base[key], value) if nested else value
     return merged
-
-
-def _check_sizes(study: Study) -> None:
-    settings, grid = study.settings, study.tank.damage_grid
-    if grid.levels < 2:
-        raise InputError(f"{settings.structure}: damage_grid.levels: a study needs 2 or more")
-    scenarios = scenario_count(grid, settings.losses)
-    if scenarios > MAX_SCENARIOS:
-        raise InputError(
-            f"losses: they make {scenarios} scenarios on this damage_grid, and the limit is "
-            f"{MAX_SCENARIOS}; use fewer losses or fewer patches"
-        )
-    if settings.search.pool > settings.band.lines:
-        raise InputError(f"search.pool: must be at most band.lines, {settings.band.lines}")
-    records = scenarios * max(settings.split.sets) * len(settings.fills)
-    needed = BYTES_PER_VALUE * records * settings.band.lines * len(study.tank.channels)
-    if needed > psutil.virtual_memory().total:
-        raise InputError(
-            f"band.lines: a dataset would take {needed / 1e9:.0f} GB, more than this machine's "
-            "memory; use fewer lines, fills or losses"
-        )
-
-
-def _check_meshes(study: Study) -> None:
-    for name, mesh in study.meshes.items():
-        inherited = name == "fine" and study.settings.meshes.fine is None
-        field = study.settings.structure if inherited else f"meshes.{name}"
-        tank = study.tank.changed(field, mesh=mesh)
-        try:
-            require_memory(tank, study.settings.solver)
-            require_memory(tank, "direct")  # for the spot check
-        except InputError as error:
-            raise InputError(f"{field}: {error}") from None
-
-
-def _check_split(study: Study) -> None:
-    settings = study.settings
-    catalogue = tank_catalogue(study.tank.damage_grid, settings.losses)
-    sets = split(catalogue, settings.split, settings.seed)
-    for name, method in settings.methods.items():
-        if lacking := set(method.attributes or ()) - catalogue.labels.keys():
-            raise InputError(f"methods.{name}.attributes: {min(lacking)} has only one class here")
-    for number, scenarios in sets.items():
-        if not len(scenarios):
-            raise InputError(
-                f"split.sets: set {number} gets none of the {len(catalogue.names)} scenarios; "
-                "raise its share"
-            )
-    validation = sets[1].validation
-    if validation.all() or not validation.any():
-        empty, cure = ("training", "lower") if validation.all() else ("validation", "raise")
-        raise InputError(f"split.validation: leaves no scenario for {empty}; {cure} it")
-    groups = len(np.unique(sets[1].groups(settings.split.by)))
-    if groups < (needed := max(settings.ranking.folds, 4)):
-        raise InputError(
-            f"ranking.folds: the folds need {needed} scenarios or symmetry classes in set 1, which "
-            f"has {groups}; use fewer folds, or raise its share in split.sets"
-        )
