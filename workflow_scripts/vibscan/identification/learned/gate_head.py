@@ -12,7 +12,6 @@ RISE_PENALTY = CURVATURE_PENALTY = 1.0  # λ₁ and λ₂ of Eq. 16
 DECAY_PENALTY = 3.0  # γ of Eq. 17, on the relative error
 _CHANNELS, _UNITS = 3, 8
 _TRAINING_ROUNDS = 2  # of reweighting; each one lengthens the compilation
-_PLACES = np.arange(EXTREMES, dtype=np.float32)
 _TINY = 1e-12
 
 _sigmoid = ACTIVATIONS["sigmoid"]
@@ -38,15 +37,20 @@ def channels(logs: np.ndarray) -> np.ndarray:
 def lstm(xp: Any, weights: dict[str, Any], signal: Any) -> Any:
     """[sequence, place, 2 × unit], forward then backward, of `signal[sequence, place, channel]`."""
     count, places, width = signal.shape
-    # Both directions advance in one product, which halves the program that training compiles.
+    units = weights["recurrent"].shape[1]
+    # Training compiles every step, so each is kept short: both directions advance in one product,
+    # and all four gates in one tanh, as sigmoid(x) = 1/2 + tanh(x/2)/2.
+    half = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), units)
     both = xp.reshape(xp.stack([signal, xp.flip(signal, 1)]), (2, -1, width))
-    driven = both @ weights["kernel"] + xp.reshape(weights["bias"], (2, 1, -1))
-    output = cell = xp.zeros((2, count, weights["recurrent"].shape[1]), driven.dtype)
+    driven = (both @ weights["kernel"] + xp.reshape(weights["bias"], (2, 1, -1))) * half
+    recurrent = weights["recurrent"] * half
+    output = cell = xp.zeros((2, count, units), driven.dtype)
     outputs = []
     for drive in xp.split(xp.reshape(driven, (2, count, -1)), places, axis=2):
-        enter, keep, new, show = xp.split(drive + output @ weights["recurrent"], 4, axis=2)
-        cell = _sigmoid(xp, keep) * cell + _sigmoid(xp, enter) * xp.tanh(new)
-        output = _sigmoid(xp, show) * xp.tanh(cell)
+        opened = xp.tanh(drive + output @ recurrent) * half + (1 - half)
+        enter, keep, new, show = xp.split(opened, 4, axis=2)
+        cell = keep * cell + enter * new
+        output = show * xp.tanh(cell)
         outputs.append(output)
     forward, backward = xp.split(xp.concatenate(outputs, axis=2), 2)
     shape = count, places, -1
@@ -63,11 +67,11 @@ def huber_line(xp: Any, logs: Any, gate: Any, rounds: int = 20) -> tuple[Any, An
 
     Gives the decay [...] in nepers an extreme, the residuals, and the last round's weights.
     """
-    trust = 1.0
+    places, trust = np.arange(logs.shape[-1], dtype=np.float32), 1.0
     for _ in range(rounds):
         weights = gate * trust
         shares = weights / (xp.sum(weights, axis=-1, keepdims=True) + _TINY)
-        place, level = (x - xp.sum(shares * x, axis=-1, keepdims=True) for x in (_PLACES, logs))
+        place, level = (x - xp.sum(shares * x, axis=-1, keepdims=True) for x in (places, logs))
         spread = xp.sum(shares * place * place, axis=-1, keepdims=True) + _TINY
         slope = xp.sum(shares * place * level, axis=-1, keepdims=True) / spread
         residuals = level - slope * place
@@ -91,7 +95,7 @@ def labels(logs: np.ndarray, damping_ratio: float) -> Arrays:
     decay = np.pi * damping_ratio / np.sqrt(1 - damping_ratio**2)
     level, slope, curvature = channels(logs).T
     priors = RISE_PENALTY * np.maximum(slope, 0) ** 2 + CURVATURE_PENALTY * curvature**2
-    intercepts = logs + decay * _PLACES
+    intercepts = logs + decay * np.arange(len(logs))
     tried = intercepts[:, None] + HUBER * np.linspace(-1, 1, 9)
     # Past Δ an extreme pays more than it earns, so Huber's straight branch never counts.
     profit = 0.5 * (HUBER**2 - (intercepts - tried.reshape(-1, 1)) ** 2) - priors
@@ -104,7 +108,7 @@ def labels(logs: np.ndarray, damping_ratio: float) -> Arrays:
 def loss(xp: Any, weights: dict[str, Any], batch: dict[str, Any]) -> Any:
     """[record]: Eq. 17 with section 4.1's cross-entropy and priors, summed over the modes."""
     label, present = batch["label"], batch["present"]
-    states = lstm(xp, weights, xp.reshape(batch["inputs"], (-1, EXTREMES, _CHANNELS)))
+    states = lstm(xp, weights, xp.reshape(batch["inputs"], (-1, label.shape[2], _CHANNELS)))
     logits = xp.reshape(dense(xp, weights, states), label.shape)
     gate = _sigmoid(xp, logits) * present
     entropy = 0.5 * (logits + xp.abs(logits)) + xp.log1p(xp.exp(-xp.abs(logits))) - label * logits

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from vibscan.identification.decomposition import Bell, Welch, bell, decompose, envelope, fit, reach
-from vibscan.identification.efdd import MAC_THRESHOLD, classical_mode
+from vibscan.identification.efdd import MAC_THRESHOLD
 from vibscan.identification.learned import band_head, gate_head, welch_head
 from vibscan.identification.learned.features import (
     MODE_WEIGHTS,
@@ -88,8 +88,8 @@ def stepwise(
 ) -> list[Mode | None]:
     """A mode for each peak (Hz) of `values[sample, channel]`, or None where no decay shows.
 
-    `weights` holds each head's; without "band", the classical MAC threshold sets the band. A mode
-    whose checked envelopes all stay under an R² of 0.92 is classical EFDD's.
+    `weights` holds each head's; without "band", the classical MAC threshold sets the band. Where
+    no checked setting or band reaches an R² of 0.92, classical EFDD's takes its place.
     """
     default = decompose(values, rate, reach(peaks), Welch())
     statistics = _scaled(weights["welch"], global_statistics(default))
@@ -97,37 +97,36 @@ def stepwise(
         default if setting == Welch() else decompose(values, rate, reach(peaks), setting)
         for setting in welch_head.ranked(weights["welch"], statistics, len(values) / rate)[:CHECKED]
     ]
-    modes = []
-    for peak in peaks:
-        bells = [of for spectrum in spectra if (of := bell(spectrum, peak, peaks))]
-        modes.append(_learned_mode(weights, bells) or classical_mode(bell(default, peak, peaks)))
-    return modes
+    return [_mode(weights, [bell(x, peak, peaks) for x in (default, *spectra)]) for peak in peaks]
 
 
-def _learned_mode(weights: Mapping[str, Arrays], bells: list[Bell]) -> Mode | None:
-    if not bells:
+def _mode(weights: Mapping[str, Arrays], bells: list[Bell | None]) -> Mode | None:
+    """`bells` are those of the default spectrum, then of the predicted ones."""
+    tried = [(of, of.alike(MAC_THRESHOLD)) for of in bells if of]
+    if not tried:
         return None
-    of, mode = _straightest(weights["gate"], [(x, x.alike(MAC_THRESHOLD)) for x in bells])
+    of, mode = _micro_check(weights["gate"], tried)
     if "band" in weights:
         bands = band_head.ranked(weights["band"], _scaled(weights["band"], _neighbourhood(of)))
-        tried = [(of, band_head.lines(of, band)) for band in bands[:CHECKED]]
-        _, mode = _straightest(weights["gate"], tried)
+        predicted = [(of, band_head.lines(of, band)) for band in bands[:CHECKED]]
+        _, mode = _micro_check(weights["gate"], [(of, of.alike(MAC_THRESHOLD)), *predicted])
     return mode
 
 
-def _straightest(weights: Arrays, tried: list[tuple[Bell, np.ndarray]]) -> tuple[Bell, Mode | None]:
-    """The micro-check of (bell, lines): the bell of highest R², and its mode if accepted."""
+def _micro_check(weights: Arrays, tried: list[tuple[Bell, np.ndarray]]) -> tuple[Bell, Mode | None]:
+    """Of bells with their lines, the one with the straightest gated envelope, and its mode.
+
+    The first is the fall-back: it is taken only if none of the others is accepted.
+    """
     decays = [envelope(of, lines, gate_head.EXTREMES) for of, lines in tried]
     logs = np.array([decay.logs for decay in decays])
     gates = gate_head.gates(weights, _scaled(weights, gate_head.channels(logs))) * np.isfinite(logs)
     logs = np.nan_to_num(logs)
     _, residuals, robust = gate_head.huber_line(np, logs, gates)
-    scores = gate_head.determination(logs, residuals, gates)
-    best = scores.argmax()
+    best = np.argmax([LEAST_R2, *gate_head.determination(logs, residuals, gates)[1:]])
     of = tried[best][0]
     hertz, ratio = fit(decays[best], robust[best])
-    accepted = scores[best] >= LEAST_R2 and ratio > 0
-    return of, Mode(float(hertz), float(ratio), of.shape) if accepted else None
+    return of, Mode(float(hertz), float(ratio), of.shape) if ratio > 0 else None
 
 
 def _neighbourhood(of: Bell) -> np.ndarray:

@@ -16,7 +16,7 @@ SETTINGS = [Welch(*x) for x in product((0.005, 0.01, 0.02), (0.3, 0.5, 0.7), WIN
 TARGETS = np.array([[*x, *hot] for *x, hot in product((-1, 0, 1), (-1, 0, 1), np.eye(3))])
 QUALITY_WEIGHTS = np.array([0.4, 0.4, -0.2])  # of prominence, separation and roughness
 NEIGHBOURHOOD = 0.5  # Hz each side of a peak, half the least gap between the paper's modes
-_SLOT = 1.25  # Hz: a neighbourhood, and margins for the windows' leakage
+_SLOT = 1.2  # Hz: a neighbourhood, and margins for the windows' leakage
 
 
 def start(random: np.random.Generator) -> Arrays:
