@@ -18,9 +18,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--method",
         type=str.lower,
-        default="likelihood",
         metavar="NAME",
-        help="likelihood (the default), efdd or era-next",
+        help="likelihood (the default), efdd or era-next; with --model, grid-weight (the default) "
+        "or step-wise",
+    )
+    parser.add_argument(
+        "--model", metavar="DIR", help="take the damping from this model of the damping study"
     )
     parser.add_argument("--plot", metavar="FILE.png", help="draw the singular values with the fit")
 
@@ -35,7 +38,7 @@ def add_shared_options(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> Result:
     from vibscan.commands import identify
 
-    options = ("rate", "channels", "variable", "band", "method", "plot")
+    options = ("rate", "channels", "variable", "band", "method", "model", "plot")
     found = identify(arguments.file, **{name: getattr(arguments, name) for name in options})
     value = {
         "modes": list(map(entry, found.modes)),
@@ -50,7 +53,8 @@ def run(arguments: argparse.Namespace) -> Result:
     notes = [f"Note: {note}" for note in found.notes]
     if found.tones:
         notes.insert(0, f"Tones, which are no modes (Hz): {_brief(found.tones, '.5g', ', ')}")
-    title = f"{arguments.file}: {found.band[0]:g} to {found.band[1]:g} Hz, {arguments.method}"
+    method = arguments.method or (f"model {arguments.model}" if arguments.model else "likelihood")
+    title = f"{arguments.file}: {found.band[0]:g} to {found.band[1]:g} Hz, {method}"
     return Result(value, title, rows or [{"Modes": "none"}], ("", *notes) if notes else ())
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,22 +34,23 @@ def identify(
     channels: Sequence[int] | None = None,
     variable: str | None = None,
     band: Sequence[float] | None = None,
-    method: str = "likelihood",
+    method: str | None = None,
+    model: str | Path | None = None,
     plot: str | Path | None = None,
 ) -> Identification:
     """The modes in a file of ambient vibration, and a picture of the fit in the PNG file `plot`.
 
     `rate` (Hz), `channels` (from 1) and `variable` supply what the file does not say. `band` is a
-    pair of frequencies in Hz, and `method` is "likelihood", "efdd" or "era-next".
+    pair of frequencies in Hz, and `method` is "likelihood" (the default), "efdd" or "era-next".
+    With `model`, a folder of the damping study's, it is "grid-weight" (the default) or "step-wise".
     """
-    if method not in METHODS:
-        raise InputError(f"method: give one of {', '.join(METHODS)}, not '{method}'")
+    identifier = _identifier(method, model)
     _require_picture(plot)
     record = read_time_record(file, rate=rate, channels=channels, variable=variable)
     try:
         with one_thread():
             limits = None if band is None else (band[0], band[1])
-            found = identify_record(record, band=limits, method=method)
+            found = identifier(record, band=limits)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
     if plot is not None:
@@ -99,6 +101,20 @@ def track(
 
         draw(lambda: track_figure(result.tracks, [Path(file).stem for file in files]), Path(plot))
     return result
+
+
+def _identifier(method: str | None, model: str | Path | None) -> Callable[..., Identification]:
+    if model is None and method in (None, *METHODS):
+        return partial(identify_record, method=method or METHODS[0])
+    from vibscan.identification.learned.applying import identify_with
+    from vibscan.identification.learned.model import VARIANTS, find_model
+
+    if model is None or method not in (None, *VARIANTS):
+        raise InputError(
+            f"method: '{method}' does not go {'with' if model else 'without'} --model; give one of "
+            f"{', '.join(METHODS)} without it, or {' or '.join(VARIANTS)} with it"
+        )
+    return partial(identify_with, find_model(Path(model).expanduser(), method))
 
 
 def _require_picture(plot: str | Path | None) -> None:

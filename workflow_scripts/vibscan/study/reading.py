@@ -9,7 +9,7 @@ from vibscan.values.errors import InputError
 from vibscan.values.settings import read_yaml
 
 # The module whose `study_of(given, source)` checks a study. What it returns has `settings`.
-KINDS = {"tank": "tank_reading"}
+KINDS = {"tank": "tank_reading", "damping": "damping_settings"}
 
 
 def read_study(files: Sequence[Path], overrides: Mapping[str, Any] | None = None) -> Any:
