@@ -15,7 +15,7 @@ def without_echoes(peaks: list[Mode], screened: Screened, spectrum: Spectrum) ->
     present = screened.taper > 0
     for channel in screened.used:
         present &= np.isfinite(screened.record.values[:, channel])
-    if present.mean() > 0.999:
+    if np.count_nonzero(present) > 0.999 * len(present):
         return peaks
     pattern = np.abs(np.fft.fft(present * screened.taper)) ** 2
     pattern /= pattern[0]

@@ -1,6 +1,7 @@
 """From a record to its modes, by any method."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -8,12 +9,12 @@ from vibscan.identification import likelihood
 from vibscan.identification.echoes import without_echoes
 from vibscan.identification.efdd import efdd
 from vibscan.identification.era import era_next
+from vibscan.identification.fit import Fit
 from vibscan.identification.mode import Mode
 from vibscan.identification.peaks import FEWEST_CYCLES, find_peaks
 from vibscan.identification.screening import screen
 from vibscan.identification.spectrum import Spectrum, transform
 from vibscan.identification.tones import is_line, remove_if_wandering, remove_steady_tones
-from vibscan.identification.whittle import Fit
 from vibscan.values.errors import InputError
 from vibscan.values.time_record import TimeRecord
 
@@ -49,10 +50,8 @@ def identify_record(
     spectrum = transform(screened)
     # Modes just outside the band shape the spectrum inside it, so they are fitted too.
     peaks, tones = _peaks_and_tones(spectrum, low / 1.5, high * 1.5)
-    fits = likelihood.fit_modes(spectrum, without_echoes(peaks, screened, spectrum))
-    modes, gapped = without_echoes(likelihood.modes_of(fits), screened, spectrum), screened.gapped
-    if not gapped:
-        modes = likelihood.sharpen(spectrum, modes)
+    sift, gapped = partial(without_echoes, screened=screened, spectrum=spectrum), screened.gapped
+    modes, fits = likelihood.estimate(spectrum, peaks, sift, gapped)
     tones += [mode.frequency_hz for mode in modes if is_line(spectrum, mode)]
     modes = [
         replace(likelihood.unsmeared(spectrum, mode, gapped), shape=mode.shape * spectrum.scales)

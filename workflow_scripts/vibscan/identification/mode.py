@@ -53,3 +53,8 @@ def mac(shapes: np.ndarray, other: np.ndarray) -> np.ndarray:
     """The modal assurance criterion of `shapes[..., channel]` with one other shape."""
     sizes = np.sum(np.abs(shapes) ** 2, axis=-1) * np.sum(np.abs(other) ** 2)
     return np.abs(shapes @ other.conj()) ** 2 / np.maximum(sizes, np.finfo(float).tiny)
+
+
+def unit(shapes: np.ndarray) -> np.ndarray:
+    """`shapes[..., channel]`, each of length 1."""
+    return shapes / (np.linalg.norm(shapes, axis=-1, keepdims=True) + 1e-300)

@@ -5,9 +5,12 @@ stands highest over both flanks. That finds a weak mode on a strong one's slope,
 one frequency, whatever the channels' units.
 """
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 
-from vibscan.identification.mode import Mode
+from vibscan.identification.mode import Mode, unit
 from vibscan.identification.spectrum import Spectrum, proportional_edges
 
 FEWEST_CYCLES = 12
@@ -30,6 +33,15 @@ def find_peaks(spectrum: Spectrum, low: float, high: float) -> list[Mode]:
     return sorted(peaks, key=lambda peak: peak.frequency_hz)
 
 
+def is_prominent(spectrum: Spectrum, peak: Mode) -> bool:
+    """Whether the total power peaks there too. Between coherent modes, only the shape turns."""
+    offsets = np.array([-3, -1.5, -0.5, 0.5, 1.5, 3]) * max(peak.half_width, 4 * spectrum.step)
+    edges = np.rint((peak.frequency_hz + offsets) / spectrum.step).astype(int)
+    parts = (spectrum.lines[max(start, 0) : stop] for start, stop in edges.reshape(3, 2))
+    left, middle, right = (np.vdot(part, part).real / max(len(part), 1) for part in parts)
+    return bool(middle > 1.1 * max(left, right))
+
+
 def _is_new(peak: Mode, reach: float, peaks: list[Mode]) -> bool:
     shapes = [
         other.shape
@@ -38,57 +50,89 @@ def _is_new(peak: Mode, reach: float, peaks: list[Mode]) -> bool:
     ]
     if not shapes:
         return True
+    if any(abs(np.vdot(shape, peak.shape)) ** 2 >= 0.7 for shape in shapes):
+        return False
     span = np.linalg.qr(np.transpose(shapes))[0]
     return bool(np.linalg.norm(span.conj().T @ peak.shape) ** 2 < 0.7)
 
 
+class _Windows(NamedTuple):
+    """Ten bins: three of flank, one skipped, two of middle, one skipped, three of flank."""
+
+    means: np.ndarray  # [window, (middle, left, right), channel, channel]
+    counts: np.ndarray  # [window, (middle, left, right)]
+    pair: np.ndarray  # [window, 2, channel, channel]; the sums of the middle's bins
+    hertz: np.ndarray  # [window, 2]; their frequencies
+    level: np.ndarray  # [window]; how often the bins have been doubled
+
+
 def _search(spectrum: Spectrum, edges: np.ndarray) -> list[tuple[Mode, float]]:
     """Peaks with the reach of the window that saw them, the narrowest windows first."""
-    bins = spectrum.bins(edges)
-    counts, moments = bins.counts, bins.counts * bins.hertz
-    sums = bins.matrices
-    sums *= counts[:, None, None]
-    found = []
-    for _ in range(8):
-        if len(counts) < 10:
-            break
-        found += _one_width(sums, counts, moments / counts)
-        pairs = np.arange(0, len(counts), 2)
-        sums, counts, moments = (np.add.reduceat(x, pairs) for x in (sums, counts, moments))
-    return found
+    hertz, sums, counts = spectrum.sums(edges)
+    worth = spectrum.independence[np.rint(hertz / spectrum.step).astype(int)]
+    sums, counts = sums * worth, (counts * worth).astype(np.float32)
+    moments, levels = counts * hertz, list[_Windows]()
+    while len(levels) < 8 and len(counts) >= 10:
+        levels.append(_raised(sums, counts, moments / counts, len(levels)))
+        sums, counts, moments = (x[..., :-1:2] + x[..., 1::2] for x in (sums, counts, moments))
+    return _peaks(_Windows(*map(np.concatenate, zip(*levels, strict=True)))) if levels else []
 
 
-def _one_width(sums: np.ndarray, counts: np.ndarray, hertz: np.ndarray) -> list[tuple[Mode, float]]:
-    """Windows of ten bins: three of flank, one skipped, two of middle, one skipped, three of flank.
+def _parts(values: np.ndarray) -> np.ndarray:
+    """[(middle, left, right), …, window] from `values[…, bin]`. At an end a flank is shorter."""
+    parts = np.empty((3, *values.shape[:-1], values.shape[-1] - 5), values.dtype)
+    pairs = values[..., :-1] + values[..., 1:]
+    parts[0] = pairs[..., 2:-2]
+    parts[1, ..., 0], parts[1, ..., 1] = values[..., 0], pairs[..., 0]
+    parts[2, ..., -1], parts[2, ..., -2] = values[..., -1], pairs[..., -1]
+    threes = pairs[..., :-1] + values[..., 2:]
+    parts[1, ..., 2:], parts[2, ..., :-2] = threes[..., :-5], threes[..., 5:]
+    return parts
 
-    At an end of the spectrum a flank shrinks to the last bin.
+
+def _chance(counts: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
+    """The mean and the spread of the logarithm of the best mix's contrast, in white noise."""
+    lines, below, above = counts
+    # Marchenko and Pastur's edge.
+    luck = 2 * np.log1p(np.sqrt((size - 1) / lines)) + np.sqrt((size - 1) / (below + above))
+    return luck, np.sqrt(1 / lines + 1 / np.minimum(below, above))
+
+
+def _raised(sums: np.ndarray, counts: np.ndarray, hertz: np.ndarray, level: int) -> _Windows:
+    """The few windows that can hold a peak, so that only they cost an eigenproblem.
+
+    In all others, the flanks times the least contrast exceed the middle in every mix of channels:
+    the difference is positive definite, and Gauss's elimination meets no negative pivot.
     """
-    size, last = sums.shape[1], len(counts) - 1
-    parts = ((0, 1), (-4, -3, -2), (3, 4, 5))
+    size, counts, means = len(sums), _parts(counts), _parts(sums)
+    means *= 1 / counts[:, None, None]
+    luck, spread = _chance(counts, size)
+    least = np.exp(np.clip(luck + _SCORE * spread, math.log(_CONTRAST), math.log(TOWERING)))
+    powers = np.einsum("piiw->piw", means).real
+    floor = (least - 1) * _FLOOR * powers.sum(axis=0)
+    rest, possible = least / 2 * (means[1] + means[2]) - means[0], np.zeros(len(least), bool)
+    for row in range(size):
+        pivot = rest[0, 0].real + floor[row]
+        possible |= pivot <= 0
+        rest = rest[1:, 1:] - rest[1:, :1] * (
+            rest[:1, 1:] * (1 / np.where(possible, np.inf, pivot))
+        )
+    # A matrix of few lines is believed only if some channel peaks by itself.
+    alone = powers[0] > (1 + 5 / np.sqrt(counts[0])) * np.maximum(powers[1], powers[2])
+    possible &= (alone.any(axis=0) | (counts[0] > 12 * size)) & (hertz[3:-2] < 1.2 * hertz[2:-3])
+    at = np.flatnonzero(possible)
+    pair = at[:, None] + np.arange(2, 4)
+    means, sums = means[..., at].transpose(3, 0, 1, 2), sums[..., pair].transpose(2, 3, 0, 1)
+    return _Windows(means, counts.T[at], sums, hertz[pair], np.full(len(at), level))
 
-    def mean(values: np.ndarray, at: np.ndarray, part: tuple[int, ...]) -> tuple[np.ndarray, ...]:
-        index = np.clip(at[:, None] + part, 0, last)
-        inside = index == at[:, None] + part
-        count = (counts[index] * inside).sum(axis=1)
-        total = np.einsum("pb...,pb->p...", values[index], inside)
-        return (total.T / count).T, count
 
-    # Only where some channel peaks at all, or the eigenproblems would take most of the time.
-    at = np.arange(2, last - 2)
-    powers = np.einsum("bii->bi", sums).real
-    middle, left, right = (mean(powers, at, part)[0] for part in parts)
-    lines = counts[at] + counts[at + 1]
-    raised = (middle / (np.maximum(left, right) + 1e-300)).max(axis=1) > 1 + 5 / np.sqrt(lines)
-    reach = hertz[at + 1] - hertz[at]
-    at = at[(raised | (lines > 12 * size)) & (reach < 0.2 * hertz[at])]
-    if not len(at):
-        return []
-
-    (middle, lines), (left, below), (right, above) = (mean(sums, at, part) for part in parts)
+def _peaks(windows: _Windows) -> list[tuple[Mode, float]]:
+    middle, left, right = windows.means.astype(complex).swapaxes(0, 1)
+    size, hertz = middle.shape[1], windows.hertz
     floor = _FLOOR * np.einsum("pii->pi", middle + left + right).real + 1e-100
     floor = floor[:, :, None] * np.eye(size)
     # Few lines estimate a matrix badly, so it is drawn toward its diagonal.
-    shrink = (size / (size + below + above))[:, None, None] ** 2
+    shrink = (size / (size + windows.counts[:, 1:].sum(axis=1)))[:, None, None] ** 2
     flanks = (left + right) / 2
     root = np.linalg.cholesky(flanks + shrink * flanks * np.eye(size) + floor)
     whiten = np.linalg.inv(root)
@@ -98,23 +142,21 @@ def _one_width(sums: np.ndarray, counts: np.ndarray, hertz: np.ndarray) -> list[
         (mixes.conj() * ((x + floor) @ mixes)).sum(1).real for x in (middle, left, right)
     )
     contrast = top / np.maximum(*sides)
-    # The best of many mixes stands out even in white noise (Marchenko and Pastur's edge).
-    luck = 2 * np.log1p(np.sqrt((size - 1) / lines)) + np.sqrt((size - 1) / (below + above))
-    spread = np.sqrt(1 / lines + 1 / np.minimum(below, above))
+    luck, spread = _chance(windows.counts.T, size)
     score = (np.log(contrast) - luck[:, None]) / spread[:, None]
-    stands = ((score > _SCORE) & (contrast > _CONTRAST)) | (contrast > TOWERING)
+    stands = (score > _SCORE) & (contrast > _CONTRAST)
+    stands |= contrast > TOWERING * np.maximum(np.exp(luck) / 8, 1)[:, None]
     if size > 2:
         # A hump of the forces lifts every mix of channels alike, and a mode lifts one.
-        broad = hertz[at + 1] > 1.015 * hertz[at]
+        broad = hertz[:, 1] > 1.015 * hertz[:, 0]
         alike = contrast[:, 2] > np.maximum(contrast[:, 0] ** 0.5, 1.0)
         stands[broad & alike] = False
     places, ranks = np.nonzero(stands)
-    found = []
-    for place, rank in sorted(zip(places, ranks, strict=True), key=lambda i: -score[i]):
-        pair = at[place] + np.arange(2)
-        mix, shape = mixes[place, :, rank], shapes[place, :, rank]
-        power = (mix.conj() @ sums[pair] @ mix).real + 1e-300
-        centre, step = float(power @ hertz[pair] / power.sum()), float(np.diff(hertz[pair])[0])
-        width = step * min(1.5, 3 / np.sqrt(contrast[place, rank]))
-        found.append((Mode(centre, width / centre, shape / np.linalg.norm(shape)), 1.5 * step))
-    return found
+    order = np.lexsort([-score[stands], windows.level[places]])
+    places, ranks = places[order], ranks[order]
+    mixes, shapes, hertz = mixes[places, :, ranks], shapes[places, :, ranks], hertz[places]
+    power = np.einsum("pi,pbij,pj->pb", mixes.conj(), windows.pair[places], mixes).real + 1e-300
+    centres, steps = (power * hertz).sum(axis=1) / power.sum(axis=1), hertz[:, 1] - hertz[:, 0]
+    ratios = steps * np.minimum(1.5, 3 / np.sqrt(contrast[places, ranks])) / centres
+    peaks = map(Mode, centres.tolist(), ratios.tolist(), unit(shapes))
+    return list(zip(peaks, (1.5 * steps).tolist(), strict=True))

@@ -31,10 +31,11 @@ class Screened:
 
     def signals(self) -> Iterator[np.ndarray]:
         """Each used channel in turn, without its straight trend and with zeros in the gaps."""
-        kept = self.taper > 0
-        time = np.arange(len(kept), dtype=float)
-        time -= time[kept].mean()
-        time *= kept
+        gaps = np.flatnonzero(self.taper == 0)
+        time, count = np.arange(len(self.taper), dtype=float), len(self.taper) - len(gaps)
+        time -= (time.sum() - gaps.sum()) / count
+        time[gaps] = 0
+        time /= np.sqrt(time @ time)
         for channel in self.used:
             values = self.record.values[:, channel].astype(float)
             values[self.spikes[channel]] = np.nan
@@ -43,9 +44,10 @@ class Screened:
                 values[~known] = np.interp(
                     np.flatnonzero(~known), np.flatnonzero(known), values[known]
                 )
-            values -= values[kept].mean()
-            values -= time * (time @ values / (time @ time))
-            yield values * kept
+            values -= (values.sum() - values[gaps].sum()) / count
+            values -= time * (time @ values)
+            values[gaps] = 0
+            yield values
 
     def on_all_channels(self, shape: np.ndarray) -> np.ndarray:
         """A shape on the used channels, with 0 for a dead one and a duplicate's multiple."""
@@ -68,14 +70,15 @@ def screen(record: TimeRecord) -> Screened:
     copies, spikes, notes = {}, {}, []
     kept = np.ones(samples, bool)
     for channel, name in enumerate(record.channels):
-        values, label = record.values[:, channel], f"Channel '{name}'"
+        values, label = np.ascontiguousarray(record.values[:, channel]), f"Channel '{name}'"
         known = np.isfinite(values)
+        finite = values if known.all() else values[known]
         lost = _lost(values, known)
-        if not known.any() or np.ptp(values[known]) == 0:
+        if not len(finite) or np.all(finite == finite[0]):
             notes.append(f"{label} is dead: left out, and 0 in the shapes.")
-        elif _is_ramp(values[known]):
+        elif _is_ramp(finite):
             notes.append(f"{label} is a clock or a counter: left out, and 0 in the shapes.")
-        elif lost.mean() > 0.5 and _others_hold(record, channel, lost):
+        elif 2 * np.count_nonzero(lost) > samples and _others_hold(record, channel, lost):
             notes.append(
                 f"{label} is missing or frozen for {lost.mean():.0%} of the record: left out, and "
                 "0 in the shapes."
@@ -86,7 +89,7 @@ def screen(record: TimeRecord) -> Screened:
         else:
             used.append(channel)
             kept &= ~lost
-            spikes[channel] = _spikes(values, known)
+            spikes[channel] = _spikes(values, finite)
             if count := len(spikes[channel]):
                 notes.append(f"{label} has lone spikes: {count} samples are interpolated.")
             if bridged := np.count_nonzero(~known & ~lost):
@@ -96,19 +99,20 @@ def screen(record: TimeRecord) -> Screened:
                     f"{label} has gaps or frozen values for {lost.sum() / record.rate:.4g} s, first"
                     f" at {lost.argmax() / record.rate:.4g} s: left out of all channels."
                 )
-            if share := _clipped(values[known]):
+            if share := _clipped(finite):
                 notes.append(
                     f"{label} is clipped in {share:.2%} of its samples: kept, but its entry in "
                     "the shapes is too small, and a weak peak may be a harmonic."
                 )
-    if not used or kept.sum() < FEWEST_SAMPLES:
+    if not used or np.count_nonzero(kept) < FEWEST_SAMPLES:
         raise InputError(" ".join(["no signal is left; choose other channels.", *notes]))
     return Screened(record, used, copies, spikes, _taper(kept), notes)
 
 
 def _runs(flags: np.ndarray) -> np.ndarray:
     """[run, (start, stop)] of the true flags."""
-    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+    padded = np.concatenate([[False], flags, [False]])
+    return np.flatnonzero(padded[1:] != padded[:-1]).reshape(-1, 2)
 
 
 def _lost(values: np.ndarray, known: np.ndarray) -> np.ndarray:
@@ -135,7 +139,7 @@ def _is_ramp(values: np.ndarray) -> bool:
 
 
 def _copy_of(values: np.ndarray, channel: int, used: list[int]) -> tuple[int, float] | None:
-    some = values[:: max(1, len(values) // 4096), [*used, channel]].astype(float)
+    some = values[:: max(1, len(values) // 1024), [*used, channel]].astype(float)
     some = some[np.isfinite(some).all(axis=1)]
     if len(some) < 16:
         return None
@@ -147,24 +151,26 @@ def _copy_of(values: np.ndarray, channel: int, used: list[int]) -> tuple[int, fl
     return None
 
 
-def _spikes(values: np.ndarray, known: np.ndarray) -> np.ndarray:
+def _spikes(values: np.ndarray, finite: np.ndarray) -> np.ndarray:
     """Samples far off the rest, with no ringing around them as a blow on the structure has."""
-    some = values[known][:: max(1, len(values) // 20_000)].astype(float)
-    middle = np.median(some)
-    size = np.abs(values - middle)
-    far = np.flatnonzero(known & (size > 5 * np.quantile(np.abs(some - middle), 0.95)))
+    some = np.sort(finite[:: max(1, len(finite) // 4000)]).astype(float)
+    middle = some[len(some) // 2]
+    reach = 5 * np.sort(np.abs(some - middle))[len(some) * 19 // 20]
+    far = np.flatnonzero((values > middle + reach) | (values < middle - reach))
+    far = far[np.isfinite(values[far])]
     around = np.clip(far[:, None] + np.r_[-12:-2, 3:13], 0, len(values) - 1)
-    return far[size[far] > 5 * np.nan_to_num(size[around]).max(axis=1)]
+    ringing = np.nan_to_num(np.abs(values[around] - middle)).max(axis=1)
+    return far[np.abs(values[far] - middle) / 5 > ringing]
 
 
 def _clipped(values: np.ndarray) -> float:
     """The share of samples on a rail: an extreme that is commoner than the level next to it."""
     count = 0
     for rail in (values.min(), values.max()):
-        distance = np.abs(values - float(rail))
-        on = np.count_nonzero(distance == 0)
-        if on >= 5 and on > 2 * np.count_nonzero(distance == distance[distance > 0].min()):
-            count += int(on)
+        if (on := np.count_nonzero(values == rail)) >= 5:
+            distance = np.abs(values - float(rail))
+            if on > 2 * np.count_nonzero(distance == distance[distance > 0].min()):
+                count += int(on)
     return count / len(values)
 
 

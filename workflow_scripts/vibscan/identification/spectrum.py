@@ -1,6 +1,8 @@
 """The Fourier transform of a whole record, and spectral matrices averaged from it."""
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -34,26 +36,25 @@ class Spectrum:
 
     def bins(self, edges: np.ndarray) -> Bins:
         """Averages between rising line numbers. A bin with no usable line is left out."""
-        size = self.lines.shape[1]
-        matrices = np.zeros((len(edges) - 1, size, size), complex)
-        chunk = max(1, 2**18 // size**2)
-        for start in range(edges[0], edges[-1], chunk):
-            stop = min(start + chunk, edges[-1])
-            lines = self.lines[start:stop].astype(complex) * self.usable[start:stop, None]
-            first, last = np.searchsorted(edges, [start, stop - 1], side="right") - 1
-            cuts = np.maximum(edges[first : last + 1] - start, 0)
-            products = lines[:, :, None] * lines[:, None, :].conj()
-            matrices[first : last + 1] += np.add.reduceat(products, cuts)
+        hertz, sums, counts = self.sums(edges)
+        worth = self.independence[np.rint(hertz / self.step).astype(int)]
+        return Bins(hertz, np.ascontiguousarray(np.moveaxis(sums / counts, 2, 0)), counts * worth)
+
+    def sums(self, edges: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each bin's frequency, sum of products [channel, channel, bin] and number of lines."""
         usable, cuts = self.usable[edges[0] : edges[-1]], edges[:-1] - edges[0]
-        counts = np.add.reduceat(usable, cuts, dtype=int)
-        places = np.add.reduceat(usable * np.arange(edges[0], edges[-1]), cuts)
-        full = counts > 0
-        counts = counts[full]
-        return Bins(
-            places[full] / counts * self.step,
-            matrices[full] / counts[:, None, None],
-            counts * self.independence[edges[:-1][full]],
-        )
+        lines = self.lines[edges[0] : edges[-1]].T
+        counts, hertz = np.diff(edges), (edges[:-1] + edges[1:] - 1) / 2 * self.step
+        if not usable.all():
+            lines, counts = lines * usable, np.add.reduceat(usable, cuts, dtype=int)
+            places = np.add.reduceat(usable * np.arange(edges[0], edges[-1]), cuts)
+            cuts, places, counts = (x[counts > 0] for x in (cuts, places, counts))
+            hertz = places / counts * self.step
+        sums = np.empty((len(lines), len(lines), len(cuts)), np.complex64)
+        for row, line in enumerate(lines):
+            sums[row:, row] = np.add.reduceat(lines[row:] * line.conj(), cuts, axis=1)
+            sums[row, row:] = sums[row:, row].conj()
+        return hertz, sums, counts
 
     def unsmeared(self, half_width: float) -> float:
         """A peak's half-width in Hz, less what the record's finite length and its gaps add.
@@ -61,65 +62,69 @@ class Spectrum:
         The expected periodogram transforms the decay times the taper's autocorrelation. This is
         the width of the decay that then has the same area. It stops at a third of the apparent one.
         """
-        power = np.abs(np.fft.rfft(self.taper, 2 * len(self.taper))) ** 2
-        overlap = np.fft.irfft(power)[: len(self.taper)]
-        lag = np.arange(len(overlap)) / len(overlap) / self.step
+        lag = np.arange(len(self.taper)) / len(self.taper) / self.step
         width = half_width
         for _ in range(8):
             decay = np.exp(-2 * np.pi * width * lag)
-            area = decay @ overlap / overlap[0] * (1 - decay[1])
-            width = max(half_width * area, half_width / 3)
+            area = decay @ self._overlap * (1 - decay[1])
+            before, width = width, max(half_width * area, half_width / 3)
+            if width > 0.99 * before:
+                break
         return float(width)
+
+    @cached_property
+    def _overlap(self) -> np.ndarray:
+        overlap = np.fft.irfft(np.abs(np.fft.rfft(self.taper, 2 * len(self.taper))) ** 2)
+        return overlap[: len(self.taper)] / overlap[0]
 
 
 def transform(screened: Screened) -> Spectrum:
-    """One channel at a time, into single precision: half the memory of the record."""
+    """One channel at a time, in single precision."""
     taper, rate = screened.taper, screened.record.rate
-    samples = len(taper)
-    energy = float(np.sum(taper**2, dtype=float))
-    lines = np.empty((samples // 2 + 1, len(screened.used)), np.complex64)
-    scales = np.empty(len(screened.used))
+    samples, squares = len(taper), taper**2
+    energy = float(squares.sum())
+    lines = np.empty((len(screened.used), samples // 2 + 1), np.complex64)
+    scales, logs = np.empty(len(lines)), np.zeros(lines.shape[1], np.float32)
     for channel, values in enumerate(screened.signals()):
-        scales[channel] = values.std() or 1.0
-        values *= taper
-        values *= np.sqrt(2 / (rate * energy)) / scales[channel]
-        lines[:, channel] = np.fft.rfft(values)
+        scales[channel] = np.sqrt(values @ values / samples) or 1.0
+        values *= np.sqrt(2 * samples / (rate * energy)) / scales[channel]
+        # Without a norm, NumPy would work in double precision.
+        np.fft.rfft(values.astype(np.float32) * taper, norm="ortho", out=lines[channel])
+        logs += np.log(np.abs(lines[channel]) + 1e-30)
     brief = taper[((np.arange(_TAPER_POINTS) + 0.5) * samples / _TAPER_POINTS).astype(int)]
-    independence = energy**2 / float(np.sum(taper**4, dtype=float)) / samples
-    worth = np.minimum(independence, _steadiness(lines))
-    top = min(_passed(lines), _under_cliff(lines)) * rate / 2
-    return Spectrum(
-        lines, rate / samples, top, scales, brief.astype(float), worth, np.ones(len(lines), bool)
-    )
+    worth = np.minimum(energy**2 / float(squares @ squares) / samples, _steadiness(lines))
+    decibels = logs * (20 / math.log(10) / len(lines))
+    top = min(_passed(decibels), _under_cliff(decibels)) * rate / 2
+    usable = np.ones(len(logs), bool)
+    return Spectrum(lines.T, rate / samples, top, scales, brief.astype(float), worth, usable)
 
 
-def _passed(lines: np.ndarray) -> float:
+def _passed(decibels: np.ndarray) -> float:
     """The share of the spectrum below an anti-alias filter, whose edge looks like a peak."""
-    parts = np.array_split(lines[len(lines) // 2 :], 25)
-    levels = np.array(list(map(_level, parts)))
-    usual = np.quantile(levels[:14], 0.25)
+    levels = _means(decibels, np.linspace(len(decibels) // 2, len(decibels), 26).astype(int))
+    usual = np.sort(levels[:14])[3]
     if levels[-5:].min() > usual - 12:
         return 1.0
     return 0.5 + 0.02 * float(np.flatnonzero(levels >= usual - 3)[-1])
 
 
-def _under_cliff(lines: np.ndarray) -> float:
+def _under_cliff(decibels: np.ndarray) -> float:
     """The same for a low-pass filter anywhere: a fall for good, steeper than any structure's."""
-    edges = proportional_edges(len(lines) // 100, len(lines), 0.02, least=8)
-    levels = np.array([_level(lines[start:stop]) for start, stop in pairwise(edges)])
-    for at in range(15, len(levels) - 12):
-        usual = np.quantile(levels[at - 15 : at], 0.25)
-        if levels[at + 12 :].max() < usual - 30:
-            knee = np.flatnonzero(levels >= usual - 3)[-1]
-            while knee < at + 9 and levels[knee + 3] > levels[knee] - 5:
-                knee += 1
-            return float(edges[knee] / len(lines))
-    return 1.0
+    edges = proportional_edges(len(decibels) // 100, len(decibels), 0.02, least=8)
+    levels = _means(decibels, edges)
+    places = np.arange(15, len(levels) - 12)
+    usual = np.sort(levels[places[:, None] - np.arange(1, 16)])[:, 3:5].mean(axis=1)
+    fallen = np.maximum.accumulate(levels[::-1])[::-1][places + 12] < usual - 30
+    if not fallen.any():
+        return 1.0
+    knee = np.flatnonzero(levels >= usual[fallen][0] - 3)[-1]
+    while knee < places[fallen][0] + 9 and levels[knee + 3] > levels[knee] - 5:
+        knee += 1
+    return float(edges[knee] / len(decibels))
 
 
-def _level(lines: np.ndarray) -> float:
-    """In dB, the mean over the channels."""
-    return float(20 * np.log10(np.median(np.abs(lines), axis=0) + 1e-30).mean())
+def _means(values: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    return np.add.reduceat(values, edges[:-1]) / np.diff(edges)
 
 
 def _steadiness(lines: np.ndarray) -> np.ndarray:
@@ -128,21 +133,23 @@ def _steadiness(lines: np.ndarray) -> np.ndarray:
     A mean of n lines then scatters like one of n / Σ|ρ|² (over all lags), and makes false peaks.
     The correlation ρ is read from the phases, which peaks do not disturb; they show π/4 of it.
     """
-    worth = np.ones(len(lines), np.float32)
-    edges = proportional_edges(0, len(lines), 0.5, least=400)
-    for start, stop in pairwise(edges):
-        phases = lines[max(0, min(start, stop - 400)) : min(stop, start + 4000)]
-        phases = phases / (np.abs(phases) + 1e-30)
-        lags = range(1, _BURST_LAGS + 1)
-        alike = sum(np.mean(np.abs(np.mean(phases[j:] * phases[:-j].conj(), 0)) ** 2) for j in lags)
-        chance = (_BURST_LAGS + 2 * np.sqrt(_BURST_LAGS)) / len(phases)
+    worth = np.ones(lines.shape[1], np.float32)
+    for start, stop in pairwise(proportional_edges(0, len(worth), 0.5, least=400)):
+        phases = lines[:, max(0, min(start, stop - 400)) : min(stop, start + 4000)]
+        phases = phases * (1 / (np.abs(phases) + 1e-30))
+        length = phases.shape[1] - _BURST_LAGS
+        shifted = np.lib.stride_tricks.sliding_window_view(phases, length, axis=1)
+        sums = np.vecdot(shifted[:, :1], shifted[:, 1:])
+        alike = np.vdot(sums, sums).real / length**2 / len(lines)
+        chance = (_BURST_LAGS + 2 * math.sqrt(_BURST_LAGS)) / length
         worth[start:stop] = 1 / min(1 + 2 * max(alike - chance, 0) / (np.pi / 4) ** 2, 8)
     return worth
 
 
 def proportional_edges(first: int, stop: int, share: float, least: int = 1) -> np.ndarray:
     """Edges of bins that are `share` of their frequency wide, and at least `least` lines."""
-    edges = [first]
-    while edges[-1] < stop:
-        edges.append(min(stop, edges[-1] + max(least, round(share * edges[-1]))))
-    return np.array(edges)
+    even = np.arange(first, max(first, min(stop, math.ceil(least / share))) + least, least)
+    count = math.ceil(math.log(max(stop / even[-1], 1)) / math.log1p(share))
+    growing = np.rint(even[-1] * (1 + share) ** np.arange(1, count + 1)).astype(int)
+    edges = np.concatenate([even, growing])
+    return np.append(edges[edges < stop], stop)

@@ -53,7 +53,8 @@ def _spikes(lines: np.ndarray) -> np.ndarray:
     height = np.zeros(length, np.float32)
     for channel in lines[:length].T:
         power = np.abs(channel).reshape(-1, block) ** 2
-        height = np.maximum(height, (power / (np.median(power, axis=1)[:, None] + 1e-30)).ravel())
+        median = np.sort(power)[:, _FAR, None]
+        height = np.maximum(height, (power / (median + 1e-30)).ravel())
     spikes = np.flatnonzero(height > 25)
     spikes = spikes[(spikes > _FAR) & (spikes < length - _FAR)]
     spikes = spikes[height[spikes] >= height[spikes[:, None] + np.arange(-2, 3)].max(axis=1)]
@@ -62,9 +63,14 @@ def _spikes(lines: np.ndarray) -> np.ndarray:
 
 def _kernels(taper: np.ndarray, offsets: np.ndarray, lines: np.ndarray) -> np.ndarray:
     """[offset, line]: the transform of a tapered sinusoid that lies `offset` lines above line 0."""
-    size = len(taper)
-    turning = np.exp(2j * np.pi * np.outer(offsets, np.arange(size) + 0.5) / size)
-    return np.fft.fft(taper * turning)[:, lines] * np.exp(-1j * np.pi * lines / size) / size
+    size, powers = len(taper), np.arange(16)
+    # Taylor's series in the offset, about the middle of the record, takes one transform a term.
+    time = 2 * np.pi * ((np.arange(size) + 0.5) / size - 0.5)
+    terms = np.cumprod(np.vstack([taper, time / powers[1:, None]]), axis=0)
+    series = np.vander(1j * offsets, len(powers), increasing=True) @ np.fft.fft(terms)[:, lines]
+    return (
+        series * np.exp(1j * np.pi * offsets)[:, None] * np.exp(-1j * np.pi * lines / size) / size
+    )
 
 
 def is_line(spectrum: Spectrum, peak: Mode) -> bool:
@@ -77,6 +83,8 @@ def remove_if_wandering(spectrum: Spectrum, peak: Mode) -> bool:
 
     The envelope's kurtosis is 2 for a Gaussian response and 1 for a tone of any frequency.
     """
+    if peak.damping_ratio > 0.03:
+        return False
     centre, width = round(peak.frequency_hz / spectrum.step), peak.half_width / spectrum.step
     reach = round(min(max(6 * width, 16), centre / 4))
     band = np.arange(centre - reach, min(centre + reach + 1, len(spectrum.lines)))
@@ -84,7 +92,7 @@ def remove_if_wandering(spectrum: Spectrum, peak: Mode) -> bool:
     power = np.abs(np.fft.ifft(along, 4 * len(along))) ** 2
     place = np.arange(len(power)) * len(spectrum.taper) // len(power)
     power = power[spectrum.taper[place] > 0.99]
-    if len(power) < 32 or peak.damping_ratio > 0.03:
+    if len(power) < 32:
         return False
     cells = np.sum(np.abs(along) ** 2) ** 2 / np.sum(np.abs(along) ** 4)
     cells *= spectrum.independence[centre]
