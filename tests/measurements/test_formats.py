@@ -1,4 +1,6 @@
+import pickle
 import struct
+from pathlib import Path
 
 import h5py
 import numpy as np
@@ -38,7 +40,7 @@ def save_mat(name, variables, version):
             array = np.ascontiguousarray(np.atleast_2d(value).T)
             pair = [("real", float), ("imag", float)]
             file[key] = array.view(pair) if np.iscomplexobj(array) else array
-    with open(name, "r+b") as file:  # noqa: PTH123
+    with Path(name).open("r+b") as file:
         file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
 
 
@@ -71,6 +73,28 @@ def test_a_matlab_struct():
     assert check("a.mat").channels == ("run.data 1", "run.data 2")
 
 
+@pytest.mark.parametrize("version", ["5", "7.3"])
+def test_an_array_of_structs_and_a_rate_further_in(version):
+    if version == "5":
+        structs = np.array([(each,) for each in VALUES.T], [("data", object)])
+        savemat("a.mat", {"ch": structs, "info": {"Fs_Hz": 200}, "other": {"x": TIMES, "fs": 1}})
+    else:
+        save_mat("a.mat", {"info/Fs_Hz": 200, "other/x": TIMES, "other/fs": 1}, version)
+        with h5py.File("a.mat", "r+") as file:
+            made = [file.create_dataset(f"#refs#/{n}", data=VALUES[:, [n]]).ref for n in (0, 1)]
+            file["ch/data"] = np.array([made], h5py.ref_dtype)
+    assert check("a.mat", variable="ch.*.data").channels == ("ch.1.data", "ch.2.data")
+    assert read_time_record("a.mat", variable="other.x").rate == 1
+
+
+def test_simulinks_struct_and_numpys_dates():
+    savemat("a.mat", {"out": {"time": TIMES, "signals": {"values": VALUES}}})
+    check("a.mat")
+    dates = np.datetime64("2026-03-04") + np.arange(61) * np.timedelta64(5, "ms")
+    np.savez("a.npz", acc=VALUES, when=dates, about={"who": "AB"})
+    check("a.npz")
+
+
 def test_a_workbook():
     frame = pd.DataFrame({"Time (s)": TIMES, "a [g]": VALUES[:, 0], "b": VALUES[:, 1]})
     with pd.ExcelWriter("a.xlsx") as book:
@@ -95,13 +119,61 @@ def test_tdms():
     assert check("a.tdms", variable="fast").units == ("g", "g")
     with pytest.raises(InputError, match="groups fast, slow"):
         read_time_record("a.tdms")
+    check("a.tdms", variable="fast/a,fast/b")
+
+
+def test_tdms_in_milliseconds_beside_a_slow_channel(caplog):
+    properties = {"wf_increment": 5.0, "wf_xunit_string": "ms"}
+    channels = [ChannelObject("log", "ab"[n], VALUES[:, n].copy(), properties) for n in (0, 1)]
+    with TdmsWriter("a.tdms") as writer:
+        writer.write_segment(
+            [*channels, ChannelObject("log", "T", np.ones(3), {"wf_increment": 1})]
+        )
+    check("a.tdms")
+    assert caplog.messages == ["Note: a.tdms: left out, as far shorter: log/T"]
+
+
+def lvm(name, starts, times, timed=False, step="0,005"):
+    lines = ["LabVIEW Measurement|", "X_Columns|One", "***End_of_Header***|"]
+    for rows, start, time in zip((VALUES[:30], VALUES[30:]), starts, times, strict=True):
+        lines += ["", "Channels|2|", f"Time|{time}|{time}|", f"X0|{start}|{start}|"]
+        lines += [f"Delta_X|{step}|{step}|", "***End_of_Header***|", "X_Value|a|b|Comment", ""]
+        lines += [f"{start + n / 200 if timed else ''}|{a}|{b}" for n, (a, b) in enumerate(rows)]
+    Path(name).write_text("\n".join(lines).replace("|", "\t").replace(".", ","))
+
+
+@pytest.mark.parametrize("timed", [False, True])
+@pytest.mark.parametrize(
+    ("starts", "times"), [((0, 0.25), ["9:00:00"] * 2), ((0, 0), ["23:59:59,9", "00:00:00,15"])]
+)
+def test_a_pause_between_lvm_segments_is_a_gap(starts, times, timed):
+    lvm("a.txt", starts, times, timed)
+    found = read_time_record("a.txt")
+    np.testing.assert_array_equal(found.values, np.insert(VALUES, [30] * 20, np.nan, axis=0))
+    assert found.rate == 200
+
+
+def test_a_rate_replaces_a_rounded_step_and_a_pickle_is_not_opened():
+    lvm("a.lvm", (0, 0), ["9:00:00"] * 2, step="0,000020")
+    Path("a.lvm.pkl").write_bytes(pickle.dumps([])[:-1])
+    assert "rounded by up to 2.5 %" in read_measurement("a.lvm").notes[1]
+    assert read_time_record("a.lvm", rate=51200).rate == 51200
+
+
+def test_an_lvm_file_with_fewer_columns_than_channels_is_refused():
+    lvm("a.lvm", (0, 0), ["9:00:00"] * 2)
+    Path("a.lvm").write_text(
+        Path("a.lvm").read_text().replace("Comment", "c").replace("s\t2", "s\t3")
+    )
+    with pytest.raises(InputError, match="do not hold the 3 channels"):
+        read_measurement("a.lvm")
 
 
 @pytest.mark.parametrize(("separator", "timed"), [("\t", True), ("\t", False), (",", True)])
 def test_an_lvm_files_rows_count_over_its_header(tmp_path, separator, timed):
-    lines = ["LabVIEW Measurement|", "***End_of_Header***|"]
+    lines = ["LabVIEW Measurement|", "X_Columns|No", "***End_of_Header***|"]
     for rows in (range(30), range(30, 61)):
-        lines += ["|", "Channels|2|", "Samples|5|5|", "Y_Unit_Label|N|g|"]
+        lines += ["|", "Channels|1", "Samples|5|5|", "Y_Unit_Label|N|g|"]
         lines += ["Delta_X|1|1|" if timed else "Delta_X|0.005|0.005|", "***End_of_Header***|"]
         lines += ["X_Value|a|b|Comment"]
         lines += [f"{TIMES[n] if timed else ''}|{VALUES[n, 0]}|{VALUES[n, 1]}" for n in rows]
@@ -134,6 +206,18 @@ def test_universal_files_of_another_writer():
     frf, _ = read_frf("a.uff", [Channel("F", "A")])
     assert frf.quantity == "mobility"
     np.testing.assert_allclose(frf.values[:, 0], H / 1000)
+
+
+def test_universal_records_in_blocks_sampled_in_turn_beside_a_tachometer():
+    for rows in (slice(30), slice(30, None)):
+        for node in (0, 1):
+            universal(
+                "a.txt", VALUES[rows, node], TIMES[rows] + node / 1e4, 1, 0, rsp_node=node + 1
+            )
+    universal("a.txt", TIMES[::2], TIMES[::2], 1, 0, rsp_node=9)
+    check("a.txt", variable="1+Z,2+Z")
+    with pytest.raises(InputError, match=r"differ in their axes.*some of 1\+Z, 2\+Z, 9\+Z"):
+        read_measurement("a.txt")
 
 
 def binary(order, layout, points=61):

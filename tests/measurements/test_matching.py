@@ -97,7 +97,7 @@ def test_a_channel_without_a_signal_is_named_and_an_absent_one_is_not(read, cell
         (CLEAN.replace("10.5", "#N/A"), "line 3, column 'frequency_hz': '#N/A'"),
         (CLEAN.replace("10.5", "####"), "line 3, column 'frequency_hz'"),
         (CLEAN[:-3], "line 4, column 'F_Süd_im': the cell is empty"),
-        (CLEAN + CLEAN, "line 5, column 'frequency_hz'"),
+        (CLEAN + CLEAN, "line 2 and line 6: 10 Hz is given twice"),
         (CLEAN.replace("10.5", '"10.5'), "quotation mark"),
         (CLEAN.replace(".", ","), "line 2: column 6 has no name.*decimal"),
         (CLEAN.replace("1200", '"1,200"'), "line 4, .*'1,200' .* decimal point"),

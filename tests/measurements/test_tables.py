@@ -61,6 +61,38 @@ RECORDS = {
     "pandas without names": pd.DataFrame(np.c_[TIMES, VALUES]).to_csv(),
     "ISO stamps": record("when,a,b", MIDNIGHT),
     "local stamps": record("when,a,b", [f"{t:%d/%m/%Y %I:%M:%S.%f %p}" for t in MIDNIGHT]),
+    "month names": record("when,a,b", [f"{t:%d %b %Y %H:%M:%S.%f}" for t in MIDNIGHT]),
+    "a zone": record("when,a,b", [f"{t:%Y-%m-%d %H:%M:%S.%f} UTC" for t in MIDNIGHT]),
+    "dotted stamps": record("when,a,b", [f"{t:%Y-%m-%dT%H.%M.%S.%f}" for t in MIDNIGHT]),
+    "a phone's clock": record(times=[f"{t:%H:%M:%S:%f}"[:-3] for t in MIDNIGHT]),
+    "minutes": record(times=[f"12:{t:06.3f}" for t in TIMES]),
+    "durations": record(times=pd.to_timedelta(TIMES, "s")),
+    "a timetable": record(times=[f"{t:g} sec" for t in TIMES]),
+    "stamps between spaces": record("timestamp a b", MIDNIGHT, " "),
+    "stamps over no units": record("when,a,b\n,-,-", MIDNIGHT),
+    "ms since 1970": record(times=1772618400000 + 10 * np.arange(60)),
+    "Excel's days": record(times=46085.5 + TIMES / 86400),
+    "µs in another encoding": record("Time (\ufffds),a,b", 1e6 * TIMES),
+    "a slash before the unit": record("t / ms,a / g,b / g", 1000 * TIMES),
+    "catman": record(
+        "CHANNELS: 3\n\nTime 1 - default\ta\tb\nms\tg\tg\n"
+        + "".join(f"{cell}\t{cell}\t{cell}\n" for cell in ["04.03.26 10:00:00", *["MX840"] * 5]),
+        1000 * TIMES,
+        "\t",
+    ),
+    "a phone's counters": text(
+        "loggingTime(txt),loggingSample(N),sinceReboot_time(s),a,b",
+        *(MIDNIGHT, range(60), TIMES, *VALUES.T),
+    ),
+    "rows of properties": record("Time,a,b\nSensitivity,99.7,101.1\nUnit,g,g"),
+    "a table in the titles": record("Report\n" * 10 + "Ch,Gain,Range\n1,10,5\n\ntime,a,b"),
+    "a logger's comments": record(";Title, X2\n;Headers, time,a,b") + ";shutdown: switched off",
+    "a repeated header": record().replace("\n0.3,", "\ntime,a,b\n0.3,"),
+    "a summary": record() + "\nMax,1,2\nMean,0.1,0.2",
+    "a rate in the title": text("Sampling rate: 100 Hz\na,b", *VALUES.T),
+    "a rate in kHz": text("Sample Rate (kHz),0.1\nx_ms,y_ms", *VALUES.T),
+    "a step in the title": text("dt:\n0.010000\ndata:", *VALUES.T, separator="\t"),
+    "times over the title": record("# fs = 2048\ntime,a,b"),
     "date and time": record("Date,Time,a,b", [f"{t:%d.%m.%Y,%H:%M:%S.%f}" for t in MIDNIGHT]),
 }
 
@@ -84,6 +116,10 @@ def test_names_units_and_the_choice_of_channels(file):
         text("", VALUES[:, 0]),
         text("S", VALUES[:, 0]),
         text("a", VALUES[:, 0]).replace(".", ","),
+        *(
+            text(f"{title}\na", VALUES[:, 0])
+            for title in ("fs: 25,600 Hz", "fs: 25 600", "dt = 10", "fs = 5 MHz", "fs=1\nfs=2")
+        ),
         text("", range(60), VALUES[:, 0]),
         text("time,a", range(0, 600, 10), VALUES[:, 0]),
         text("", range(0, 600, 10), VALUES[:, 0]),
@@ -137,6 +173,20 @@ def test_rounding_and_jitter_are_no_gaps(tmp_path_factory, rate, jitter, first, 
 def test_a_fault_names_its_cure(file, content, options, message):
     with pytest.raises(InputError, match=f"a.txt.*{message}"):
         read_time_record(file(content), **options)
+
+
+def test_a_clock_may_wander_but_not_change_its_rate(file):
+    count = np.arange(5000)
+    steps = 0.01 + np.random.default_rng(1).normal(0, 1e-4, len(count))
+    found = read_time_record(file(text("time,a", steps.cumsum(), np.cos(count))))
+    assert (len(found.values), found.rate) == (5000, pytest.approx(100, rel=1e-3))
+    with pytest.raises(InputError, match="uneven"):
+        read_time_record(file(text("time,a", (steps + 1e-7 * count).cumsum(), np.cos(count))))
+
+
+def test_a_summary_among_the_rows_is_refused(file):
+    with pytest.raises(InputError, match="line 32, column 'time': 'Max'"):
+        read_time_record(file(record().replace("\n0.3,", "\nMax,")))
 
 
 def test_long_rows_are_channels(file):

@@ -72,8 +72,6 @@ def inspect(
 
 def _notes(signals: Signals, missing: list[int], form: str | None) -> tuple[str, ...]:
     notes = list(signals.notes)
-    if signals.ignored:
-        notes.append(f"left out, as no signal: {', '.join(signals.ignored)}")
     if signals.kind == "time" and signals.step is None:
         notes.append("the file gives no sampling rate; give --rate, in Hz")
     if signals.kind == "frf" and signals.axis is None:

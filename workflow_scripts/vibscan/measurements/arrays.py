@@ -1,18 +1,28 @@
 """Arrays in the files of NumPy and MATLAB."""
 
+import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from operator import eq
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from vibscan.measurements.axis import Axis, axis_named
-from vibscan.measurements.signals import Signals, letters, require_size, side_by_side
+from vibscan.measurements.signals import (
+    RIVAL,
+    Signals,
+    letters,
+    listed,
+    matched,
+    require_size,
+    side_by_side,
+)
 from vibscan.values.errors import InputError
 
-RATES = ("fs", "rate", "samplerate", "samplingrate", "samplingfrequency", "fsample", "fsamp")
-RIVAL = 0.1  # an array this much shorter than the longest is no rival to it
+RATE = re.compile("(fs|rate|fsamp(le)?|samp(le|ling)?(rate|freq(uency)?))(hz)?")
 
 Variables = Iterator[tuple[str, Any]]
 
@@ -27,9 +37,16 @@ def read_npy(path: Path) -> Signals:
 
 
 def read_npz(path: Path, variable: str | None) -> Signals:
+    arrays = {}
     with np.load(path) as archive:
         require_size(path, sum(each.file_size for each in archive.zip.infolist()) / 8)
-        return _among(path, dict(archive), variable)
+        for name in archive:
+            with suppress(ValueError):  # a pickled object, which is never loaded
+                arrays[name] = archive[name]
+    for name in [name for name in arrays if arrays[name].dtype.kind in "Mm"]:
+        times = arrays.pop(name).ravel()
+        arrays["time_s"] = (times - times[:1]) / np.timedelta64(1, "s")
+    return _among(path, arrays, variable)
 
 
 def read_mat(path: Path, variable: str | None) -> Signals:
@@ -44,23 +61,31 @@ def read_mat(path: Path, variable: str | None) -> Signals:
     return _among(path, dict(_fields(matlab.loadmat(path, simplify_cells=True))), variable)
 
 
-def _fields(struct: Mapping[str, Any], prefix: str = "") -> Variables:
-    for name, value in struct.items():
-        if isinstance(value, dict):
-            yield from _fields(value, f"{prefix}{name}.")
-        elif isinstance(value, np.ndarray | float | int) and not name.startswith("__"):
-            yield prefix + name, np.asarray(value)
+def _fields(value: Any, name: str = "") -> Variables:
+    """The arrays in structs and cells, named like `run.2.data`."""
+    if isinstance(value, list) or (isinstance(value, np.ndarray) and value.dtype == object):
+        value = dict(enumerate(value if isinstance(value, list) else value.ravel("F"), 1))
+    if isinstance(value, dict):
+        for key, member in value.items():
+            yield from _fields(member, f"{name}.{key}".lstrip("."))
+    elif isinstance(value, np.ndarray | float | int) and not name.startswith("__"):
+        yield name, np.asarray(value)
 
 
-def _datasets(group: Any, prefix: str = "") -> Variables:
-    """The arrays of a version 7.3 file, not yet loaded."""
-    for name, item in group.items():
-        if name.startswith("#") or item.attrs.get("MATLAB_class") in (b"char", b"logical"):
-            continue
-        if hasattr(item, "items"):
-            yield from _datasets(item, f"{prefix}{name}.")
-        elif not {"MATLAB_empty", "MATLAB_object_decode"} & set(item.attrs):
-            yield prefix + name, item
+def _datasets(item: Any, name: str = "") -> Variables:
+    """The arrays of a version 7.3 file, not yet loaded, and named as in `_fields`."""
+    if name.startswith("#") or item.attrs.get("MATLAB_class") in (b"char", b"logical"):
+        return
+    if hasattr(item, "items"):
+        for key, member in item.items():
+            yield from _datasets(member, f"{name}.{key}".lstrip("."))
+    elif item.dtype == object:  # references: a cell, or else one field of an array of structs
+        struct, dot, field = name.rpartition(".")
+        for n, member in enumerate(item[()].ravel(), 1):
+            own = f"{name}.{n}" if "MATLAB_class" in item.attrs else f"{struct}{dot}{n}.{field}"
+            yield from _datasets(item.file[member], own)
+    elif not {"MATLAB_empty", "MATLAB_object_decode"} & set(item.attrs):
+        yield name, item
 
 
 def _loaded(path: Path, array: Any) -> np.ndarray:
@@ -87,21 +112,18 @@ def _among(path: Path, variables: Mapping[str, Any], variable: str | None) -> Si
         longest = max((lengths[name] for name in lengths if name not in axes), default=0)
         names = [name for name in lengths if name not in axes and lengths[name] > RIVAL * longest]
     else:
-        names = [name.strip() for name in variable.split(",")]
+        names = [list(lengths)[n] for n in matched(variable, list(lengths))]
     if not lengths:
         raise InputError(f"{path}: holds no array of numbers; save the signals as a plain matrix")
-    if not set(names) <= set(lengths) or (variable is None and len(names) != 1):
-        listed = ", ".join(
+    if not names or (variable is None and names[1:]):
+        sizes = [
             f"{name} ({lengths[name]} × {arrays[name].size // lengths[name]})"
-            for name in sorted(lengths, key=lambda name: -lengths[name])[:20]
-        )
+            for name in sorted(lengths, key=lambda name: -lengths[name])
+        ]
         fault = "holds several arrays" if variable is None else f"has no array {variable!r:.60}"
-        raise InputError(f"{path}: {fault}; give --variable, as one or more of {listed}")
+        raise InputError(f"{path}: {fault}; give --variable, as one or more of {listed(sizes)}")
 
-    # Of an axis or a rate in several structs, that in the signals' own comes first.
-    home = names[0].rpartition(".")[0]
-    near = [name for name in arrays if name.rpartition(".")[0] in (home, "")]
-    near.sort(key=lambda name: "." not in name)
+    near = _near(names[0], list(arrays), [name for name in lengths if name not in axes])
     beside = [name for name in near if lengths.get(name) in arrays[names[0]].shape and name in axes]
     taken = {name: _loaded(path, arrays[name]) for name in names}
     signals = _signals(path, taken, lengths[beside[0]] if beside else None)
@@ -114,12 +136,27 @@ def _among(path: Path, variables: Mapping[str, Any], variable: str | None) -> Si
             return replace(signals, kind=kind, axis=axis.real.astype(float) * factor, bare=bare)
     for name in near:
         own = letters(name.rpartition(".")[2])
-        if name not in lengths and own in (("df",) if complex_values else (*RATES, "dt")):
+        rate = RATE.fullmatch(own)
+        if name not in lengths and (own == "df" if complex_values else rate or own == "dt"):
             number = float(_loaded(path, arrays[name]).real.item())
             if 0 < number < np.inf:
-                step = 1 / number if own in RATES else number
+                step = 1 / number if rate else number
+                if name.rpartition(".")[0] not in ("", names[0].rpartition(".")[0]):
+                    signals = signals.noting(f"the step comes from {name}")
                 return replace(signals, kind="frf" if complex_values else "time", step=step)
     return signals
+
+
+def _near(chosen: str, names: list[str], signals: list[str]) -> list[str]:
+    """The variables that may give the axis or the rate of the `chosen` one, the nearest first.
+
+    They are in its struct, in one around it, or in one such as `info` that has no `signals`.
+    """
+    homes = {name: name[: name.rfind(".") + 1] for name in names}
+    foreign = tuple(homes[name] for name in signals if not chosen.startswith(homes[name]))
+    near = [name for name in names if not name.startswith(foreign)]
+    shared = {name: sum(map(eq, homes[name].split("."), chosen.split("."))) for name in near}
+    return sorted(near, key=lambda name: (-shared[name], len(homes[name])))
 
 
 def _signals(path: Path, arrays: Mapping[str, np.ndarray], rows: int | None = None) -> Signals:

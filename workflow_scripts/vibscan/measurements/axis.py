@@ -16,9 +16,13 @@ _SECONDS |= dict.fromkeys(["s", "sec", "secs", "second", "seconds"], 1)
 _HERTZ = {"hz": 1, "hertz": 1, "khz": 1e3, "rads": 0.5 / np.pi, "cpm": 1 / 60, "rpm": 1 / 60}
 _AXES: dict[Kind, tuple[str, dict[str, float]]] = {
     "frf": ("frequency|frequencies|freqs?|frequenz|fr[eé]quence|frecuencia|frequenza", _HERTZ),
-    "time": ("(?:elapsed|rel|relative|date)?time(?:s|stamp)??|elapsed|zeit|temps|t", _SECONDS),
+    "time": (
+        "(?:elapsed|rel|relative|date|unix)?time(?:s|stamp)??|elapsed|epoch|zeit|temps|ti?empo|tout|t",
+        _SECONDS,
+    ),
 }
 _COUNTER = "index|idx|samples?(no|number|index)?|row|record|no|nr|#"
+_TIMED = re.compile(r"(?i)(?![fxw][\W_]*(ms|s)\W*$)(\W*\w){3}")
 SURELY_RISING = 50  # rows: over fewer, a vibration may rise throughout
 
 
@@ -30,7 +34,9 @@ class Axis(NamedTuple):
 
 def axis_named(name: str, unit: str = "") -> Axis | None:
     """What a column's name and unit say, if they are those of an axis."""
-    name, unit = letters(name), letters(unit)
+    timed = unit.casefold() in _SECONDS and re.search("(?i)time|epoc|zeit", name)
+    # Of all units of time, only µs has a letter that another encoding spoils.
+    name, unit = (letters(re.sub("\ufffd(?=s)", "μ", each)) for each in (name, unit))
     for kind, (words, units) in _AXES.items():
         spelt = "|".join(units)
         if found := re.fullmatch(f"(?:{words})(?:in)?({spelt})?", name):
@@ -42,7 +48,7 @@ def axis_named(name: str, unit: str = "") -> Axis | None:
                 return Axis(kind, units[found[1]], False)
         elif name in ("f", "x", "w", "omega") and unit in units:
             return Axis(kind, units[unit], False)
-    return None
+    return Axis("time", _SECONDS[unit], False) if timed else None
 
 
 def split_axis(path: object, signals: Signals) -> Signals:
@@ -56,8 +62,8 @@ def split_axis(path: object, signals: Signals) -> Signals:
     named = {
         n: axis
         for n, axis in enumerate(map(axis_named, names, signals.units))
-        # S may be south, and T a temperature.
-        if axis and (axis.kind == "frf" or len(letters(names[n])) > 2 or _rises(values[:, n]))
+        # S may be south, T a temperature, and x_ms a velocity.
+        if axis and (axis.kind == "frf" or _TIMED.match(names[n]) or _rises(values[:, n]))
     }
     counters = [n for n, name in enumerate(names) if re.fullmatch(_COUNTER, letters(name) or name)]
     if not names[0] and len(names) > 2 and (any(names) or _rises(values[:, 1].real)):
@@ -75,6 +81,8 @@ def split_axis(path: object, signals: Signals) -> Signals:
         axis = values[:, place].real.astype(float) * factor
         signals = replace(signals, kind=kind, axis=axis, bare=bare)
         dropped |= rising
+        if kind == "time" and len(values) >= SURELY_RISING:
+            dropped |= {n for n in range(len(names)) if _counts(values[:, n])}
     elif signals.step is None and len(names) - len(dropped) > 1 and _rises(values[:, place]):
         signals = replace(signals, axis=values[:, place].real.astype(float), bare=True)
         signals = signals.noting(f"column {place + 1} only rises, and is taken as the axis")

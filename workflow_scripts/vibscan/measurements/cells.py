@@ -1,17 +1,22 @@
 """The text of one cell: a number, a time stamp, a missing value, or a name with its unit."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime
 
 DAY = 86_400
+_EPOCH, _EPOCH_UTC = datetime(1970, 1, 1), datetime(1970, 1, 1, tzinfo=UTC)
 THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _MISSING = re.compile(r"(?i)|[-+]?(nan|inf|infinity|∞)|#?n/?a|null|none|-+")
 _GROUPED = re.compile(
     r"[-+]?[1-9]\d{0,2}(?:([.,])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+|([ ']\d{3})+([.,]\d+)?)"
 )
 _STAMP = re.compile(
-    r"(?i)(?:\d+[-./]\w+[-./]\d+[ T,]+)?(\d\d?):(\d\d):(\d\d(?:[.,]\d+)?) ?([AP]M)?(Z|[-+][\d:]+)?"
+    r"(?i)(?:(?:\d+[-./ ]\w+\.?[-./ ]\d+|[a-z]{3,9} \d+,? \d+|\d+ days?)[ T,_]+)?"
+    r"(?:(\d\d?):|(?<=T)(\d\d)\.)?(\d\d?)(?::|(?<=T\d\d\.\d\d)\.)(\d\d)(?:[.,](\d+)|:(\d{3}))?"
+    r" ?([AP]M)? ?(?:Z|UTC|GMT)?(?:[-+][\d:]+)?"
 )
+_DURATION = re.compile(r"([-+\d.e]*\d) ?s(?:ec)?")  # as MATLAB writes a timetable
 _SYMBOL = (
     r"[kmµμunc]?(?:m|s|g|n|v|hz|pa|ε|strain)|in|lbf|db|re|deg(?:rees?)?|rad(?:ians?)?|gal|min|h|"
     r"(?:milli|micro)?sec(?:ond)?s?|hertz|volts?|newtons?|counts?|rpm|eu|°[cf]?|%"
@@ -41,29 +46,35 @@ def number(cell: str, decimal: str = "") -> complex | None:
 
 def stamp(cell: str) -> float | None:
     """Seconds since 1970 for an ISO date. Other dates have two readings: seconds since midnight."""
+    if cell[4:5] == "-" and cell[13:14] == cell[16:17] == ":":
+        with suppress(ValueError):
+            moment = datetime.fromisoformat(cell)
+            return (moment - (_EPOCH_UTC if moment.tzinfo else _EPOCH)).total_seconds()
     if not (found := _STAMP.fullmatch(cell)):
+        value = number(found[1]) if (found := _DURATION.fullmatch(cell)) else None
+        return None if value is None else value.real
+    hour, dotted, minute, second, fraction, milli, half = found.groups("")
+    if not (hour or dotted or fraction):  # 10:30 may be hours and minutes
         return None
-    try:
-        moment = datetime.fromisoformat(cell)
-    except ValueError:
-        hours = int(found[1]) % 12 + 12 * (found[4] in ("PM", "pm")) if found[4] else int(found[1])
-        return 3600 * hours + 60 * int(found[2]) + float(found[3].replace(",", "."))
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    hours = int(hour or dotted or 0)
+    hours = hours % 12 + 12 * (half.upper() == "PM") if half else hours
+    return 3600 * hours + 60 * int(minute) + float(f"{second}.{fraction or milli}")
 
 
 def is_text(cell: str) -> bool:
-    return number(cell) is None and not _STAMP.fullmatch(cell)
+    return number(cell) is None and stamp(cell) is None
 
 
 def is_unit(cell: str) -> bool:
     """Whether this can be a cell in a row of units."""
-    return bool(re.fullmatch(r"\[.*\]|\(.*\)|", cell) or _UNIT.fullmatch(cell[:60]))
+    return bool(re.fullmatch(r"(?i)\[.*\]|\(.*\)|units?:?|", cell) or _UNIT.fullmatch(cell[:60]))
 
 
 def name_and_unit(title: str) -> tuple[str, str]:
-    """`Force (N)` and `Force [N]` give Force and N, but `Re(H)` is all name."""
+    """`Force (N)`, `Force [N]` and `Force / N` give Force and N, but `Re(H)` is all name."""
     found = re.fullmatch(r"(.+?)\s*\[(.*\D.*)\]", title)
     found = found or re.fullmatch(r"(.+?)\s*\((.{1,30})\)", title)
+    found = found or re.fullmatch(r"(.+?) / (.{1,30})", title)
     if found and (
         title.endswith("]")
         or (_UNIT.fullmatch(found[2]) and not re.fullmatch(r"[A-Z]\d+|H", found[2]))

@@ -1,6 +1,7 @@
 """The one way into a file of measurements."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,15 +10,16 @@ import numpy as np
 from vibscan.measurements.arrays import read_mat, read_npy, read_npz
 from vibscan.measurements.axis import split_axis
 from vibscan.measurements.clock import evenly_sampled
-from vibscan.measurements.labview import read_lvm, read_tdms
+from vibscan.measurements.labview import LVM_TITLE, read_lvm, read_tdms
 from vibscan.measurements.responses import FORMS, as_responses, has_parts, stated_quantity
 from vibscan.measurements.signals import Kind, Signals, chosen
 from vibscan.measurements.table import read_table, read_workbook
-from vibscan.measurements.uff import read_uff
+from vibscan.measurements.uff import UFF_START, read_uff
 from vibscan.values.errors import InputError
 from vibscan.values.frf import Quantity
 from vibscan.values.time_record import TimeRecord
 
+_WITH_PARTS: dict[str, Callable[[Path, str | None], Signals]]
 _WITH_PARTS = {".mat": read_mat, ".npz": read_npz, ".tdms": read_tdms}
 _WITH_PARTS |= dict.fromkeys([".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"], read_workbook)
 _WHOLE = {".npy": read_npy, ".lvm": read_lvm}
@@ -31,10 +33,15 @@ def read_time_record(
     channels: Sequence[int] | None = None,
     variable: str | None = None,
 ) -> TimeRecord:
-    """The record in a file, with the options of `read_measurement`."""
+    """The record in a file, with the options of `read_measurement`.
+
+    What was assumed or left out is logged as a warning, which by default goes to standard error.
+    """
     signals = read_measurement(path, rate=rate, channels=channels, variable=variable, form="time")
     if signals.step is None:
         raise InputError(f"{path}: the file gives no sampling rate; give --rate, in Hz")
+    for note in signals.notes:
+        logging.getLogger(__name__).warning("Note: %s: %s", path, note)
     rate = rate or float(f"{1 / signals.step:.12g}")
     return TimeRecord(signals.values, rate, signals.names, signals.units)
 
@@ -80,25 +87,33 @@ def read_measurement(
     if kind == "frf":
         signals = as_responses(path, signals, form, step)
         signals = replace(signals, quantity=stated_quantity(path, signals, quantity))
+    if signals.ignored:
+        signals = signals.noting(f"left out, as no signal: {', '.join(signals.ignored)}")
     names = tuple(name or str(n) for n, name in enumerate(signals.names, 1))
     signals = replace(signals, names=names).columns(chosen(path, channels, len(names)))
     return signals if kind == "frf" else evenly_sampled(path, signals, rate)
 
 
 def read_columns(path: str | Path, variable: str | None, kind: Kind | None) -> Signals:
-    """The file's axis and its other columns. Its name's ending tells the format, or it is text."""
+    """The file's axis and its other columns.
+
+    UFF and LVM are known by their first lines, and the other formats by the name's ending.
+    """
     file, suffix = Path(path), Path(path).suffix.lower()
-    if variable is not None and suffix not in _WITH_PARTS:
-        raise InputError(f"{path}: has no arrays, sheets or groups; leave out --variable")
     try:
-        file.open("rb").close()
+        with file.open("rb") as opened:
+            start = opened.read(200)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}; give the name of a readable file") from None
+    suffix = ".uff" if UFF_START.match(start) else suffix
+    suffix = ".lvm" if start.startswith(LVM_TITLE.encode()) else suffix
+    if variable is not None and suffix not in (*_WITH_PARTS, *_UNIVERSAL):
+        raise InputError(f"{path}: has no arrays, sheets or groups; leave out --variable")
     try:
         if suffix in _WITH_PARTS:
             signals = _WITH_PARTS[suffix](file, variable)
         elif suffix in _UNIVERSAL:
-            signals = read_uff(file, kind)
+            signals = read_uff(file, kind, variable)
         else:
             signals = _WHOLE.get(suffix, read_table)(file)
     except InputError:

@@ -22,7 +22,7 @@ _WORDS = {
     "re": r"re(?:al)?(?:[\W_]?part)?",
     "im": r"im(?:ag|aginary)?(?:[\W_]?part)?",
     "phase": r"(?:phase|angle|arg|pha?)(?:[\W_]+(?:deg|rad)[a-z]*)?|deg|rad",
-    "db": r"(?:(?:mag|magnitude|amp|amplitude|gain)[\W_]*)?db",
+    "db": r"(?:(?:mag|magnitude|amp|amplitude|gain)[\W_]*)?d ?b",
     "magnitude": r"mag|magnitude|ampl?|amplitude|abs|modulus|gain",
 }
 _LENGTHS = {"m": 1, "cm": 1e-2, "mm": 1e-3, "um": 1e-6, "μm": 1e-6, "nm": 1e-9, "in": 0.0254}
@@ -89,7 +89,7 @@ def stated_quantity(path: object, signals: Signals, given: Quantity | None) -> Q
 
 
 def _column(place: int, signals: Signals) -> _Column:
-    name, unit = signals.names[place], signals.units[place].lower()
+    name, unit = signals.names[place], signals.units[place].lower().replace(" ", "")
     channel, part = name, ""
     # A word at the end, one at the start, and last re or im without a break before it.
     patterns = [(p, rf"(.*?)(?:^|[\W_]+)(?:{words})\W*") for p, words in _WORDS.items()]

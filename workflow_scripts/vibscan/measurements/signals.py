@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from typing import Literal
 
 import numpy as np
@@ -13,6 +14,7 @@ from vibscan.values.frf import Quantity
 MAX_VALUES = 500_000_000  # held in memory
 MAX_COLUMNS = 10_000
 BLOCK = 1 << 20  # values
+RIVAL = 0.1  # a series this much shorter than the longest is no rival to it
 
 Kind = Literal["time", "frf"]
 
@@ -27,6 +29,7 @@ class Signals:
     kind: Kind | None = None
     axis: np.ndarray | None = None  # [row]; seconds or hertz
     step: float | None = None
+    title_rate: float | None = None  # Hz; as a title or a property mentions it
     bare: bool = False  # whether the axis names no unit
     quantity: Quantity | None = None
     to_si: float = 1.0  # for responses that name no unit
@@ -78,6 +81,20 @@ def side_by_side(path: object, series: Sequence[np.ndarray]) -> np.ndarray:
     for column, each in enumerate(series):
         values[: len(each), column] = each
     return values
+
+
+def matched(variable: str, names: Sequence[str]) -> list[int]:
+    """The places of the names in `x,y,acc*`, in that order. None if any part matches nothing."""
+    parts = [variable] if variable in names else [part.strip() for part in variable.split(",")]
+    found = [
+        [n for n, name in enumerate(names) if name == part or fnmatchcase(name, part)]
+        for part in parts
+    ]
+    return list(dict.fromkeys(n for each in found for n in each)) if all(found) else []
+
+
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:20]) + ", …" * (len(names) > 20)
 
 
 def chosen(path: object, channels: Sequence[int] | None, count: int) -> list[int]:

@@ -6,13 +6,16 @@ import json
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from vibscan.measurements import cells
+from vibscan.measurements.axis import axis_named
 from vibscan.measurements.layout import (
     SEPARATORS,
     SKIPPED,
+    SUMMARY,
     Layout,
     Line,
     find_layout,
@@ -36,7 +39,7 @@ def read_table(path: Path) -> Signals:
 
 
 def read_workbook(path: Path, sheet: str | None) -> Signals:
-    """The named sheet, or the only one with two rows of numbers."""
+    """The named sheet, or the one with ten times as many rows of numbers as any other."""
     from python_calamine import CalamineWorkbook
 
     if path.stat().st_size > MAX_WORKBOOK_BYTES:
@@ -50,7 +53,9 @@ def read_workbook(path: Path, sheet: str | None) -> Signals:
             if sheet in (None, name)
         }
         sizes = {
-            name: sum(float in map(type, row) for row in rows[:HEAD])
+            name: len(rows) * sum(float in map(type, row) for row in rows[:HEAD]) / len(rows[:HEAD])
+            if rows
+            else 0
             for name, rows in sheets.items()
         }
         meant = [name for name in sheets if 10 * sizes[name] >= max(sizes.values())]
@@ -88,7 +93,11 @@ def parse_table(path: object, lines: Iterable[Line], separators: str = SEPARATOR
         raise _too_wide(path)
     try:
         layout = find_layout(path, head, separators)
-        return _Parser(path, layout).parse(chain(head[layout.start :], lines))
+        above = [text for _, text in head[: layout.start]]
+        timed = layout.stamps or any(map(axis_named, layout.names, layout.units))
+        # Only an axis shows whether the rows under a repeated header continue those above it.
+        titles = set(above if timed else [])
+        return _Parser(path, layout).parse(chain(head[layout.start :], lines), titles)
     except csv.Error as error:
         raise InputError(f"{path}: not a table ({error}); export it again") from None
 
@@ -107,9 +116,10 @@ class _Parser:
         self.blanks: dict[int, tuple[int, str]] = {}  # by column, the first line without a value
         self.closing: InputError | None = None  # a row of words, which is a fault if numbers follow
 
-    def parse(self, lines: Iterator[Line]) -> Signals:
+    def parse(self, lines: Iterator[Line], titles: set[str]) -> Signals:
+        """Lines among the `titles` are skipped, as a logger may repeat its header."""
         layout, parts, places, count = self.layout, [], [], 0
-        rows = (line for line in lines if not SKIPPED.match(line[1]))
+        rows = (line for line in lines if not SKIPPED.match(line[1]) and line[1] not in titles)
         while batch := list(islice(rows, BATCH)):
             part = self._plain([text for _, text in batch])
             parts.append(self._careful(batch) if part is None else part)
@@ -127,22 +137,32 @@ class _Parser:
 
     def _plain(self, texts: list[str]) -> np.ndarray | None:
         layout = self.layout
-        if self.closing or layout.labels or layout.stamps:
+        if self.closing or any(text.count('"') % 2 for text in texts if '"' in text):
             return None
         if layout.decimal == ",":
             if layout.separator == "," or any("." in text for text in texts):
                 return None
             texts = [text.replace(",", ".") for text in texts]
+        texts = [text.rstrip(layout.separator) for text in texts]
+        width = len(split(texts[0], layout.separator))
+        labels = [n for n in layout.labels if n < width]
+        converters: dict[Any, Any] = dict.fromkeys(labels, len)
+        converters |= {n: lambda cell: cells.stamp(cell.strip()) for n in layout.stamps}
         try:
             values = np.loadtxt(
-                (text.rstrip(layout.separator) for text in texts),
+                texts,
                 delimiter=layout.separator.strip(" ") or None,
                 comments=None,
+                quotechar='"',
+                converters=converters,
                 ndmin=2,
             )
         except ValueError:
             return None
-        return values if len(values) == len(texts) and np.isfinite(values).all() else None
+        if len(values) != len(texts) or not np.isfinite(values).all():
+            return None
+        values[:, labels] = np.nan
+        return values
 
     def _careful(self, batch: list[Line]) -> np.ndarray:
         layout, rows = self.layout, []
@@ -157,7 +177,8 @@ class _Parser:
             if None in values:
                 column = values.index(None)
                 error = InputError(self._message(place, column, row[column]))
-                if any(value is not None and value == value for value in values):
+                numbered = any(value is not None and value == value for value in values)
+                if numbered and not SUMMARY.fullmatch(row[0]):
                     raise self.closing or error
                 self.closing = self.closing or error
                 self.blanks = {n: blank for n, blank in self.blanks.items() if blank[0] < place}
@@ -222,6 +243,7 @@ class _Parser:
             values,
             tuple(names),
             tuple(units),
+            title_rate=layout.rate,
             lines=places,
             blank=self._message(*blanks[0]) if blanks else "",
             ignored=tuple(names[n] or f"column {n + 1}" for n in sorted(layout.labels)),
@@ -231,5 +253,6 @@ class _Parser:
             raise no_numbers(self.path)
         if not layout.names and width > max(len(values), WIDE):
             unnamed = ("",) * len(values)
-            return Signals(values.T, unnamed, unnamed, notes=("each row is taken as a channel",))
+            signals = Signals(values.T, unnamed, unnamed, title_rate=layout.rate)
+            return signals.noting("each row is taken as a channel")
         return signals.columns(kept)

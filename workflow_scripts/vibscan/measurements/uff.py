@@ -6,16 +6,26 @@ end where it says.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import isclose
 from pathlib import Path
 
 import numpy as np
 
-from vibscan.measurements.signals import Kind, Signals, require_size, side_by_side
+from vibscan.measurements.signals import (
+    RIVAL,
+    Kind,
+    Signals,
+    listed,
+    matched,
+    require_size,
+    side_by_side,
+)
 from vibscan.values.errors import InputError
 from vibscan.values.frf import Quantity
 
 _START = re.compile(rb"(?m)^(?:\xef\xbb\xbf)? *-1 *\r?\n *(\d+)([bB]?)(.*)\n")
+UFF_START = re.compile(rb"(?:\xef\xbb\xbf)?\s* {4}-1 *\r?\n {1,4}\d{2,4}(?:[bB ].*)?\r?\n")
 _END = re.compile(rb"\s* -1 *(?:\r?\n|\Z)")
 _TEXT_END = re.compile(rb"\n *-1 *(?:\r?\n|\Z)")
 _FUNCTIONS: dict[int, Kind] = {1: "time", 4: "frf"}
@@ -38,7 +48,7 @@ class _Function:
     values: np.ndarray
 
 
-def read_uff(path: Path, kind: Kind | None) -> Signals:
+def read_uff(path: Path, kind: Kind | None, variable: str | None) -> Signals:
     """The file's responses, or its time records if it has none or `kind` asks for them."""
     require_size(path, path.stat().st_size / 8)
     functions = list(_functions(path, path.read_bytes()))
@@ -48,21 +58,29 @@ def read_uff(path: Path, kind: Kind | None) -> Signals:
         raise InputError(
             f"{path}: has no time response or frequency response in a dataset 58; export those"
         )
-    taken = [each for each in functions if each.kind == present[0]]
-    longest = max(taken, key=lambda each: len(each.axis))
+    every = _joined([each for each in functions if each.kind == present[0]])
+    brief, full = zip(*(each.names for each in every), strict=True)
+    names = brief if len(set(brief)) == len(brief) else full
+    least = RIVAL * max(len(each.values) for each in every) * (present[0] == "time")
+    places = [n for n, each in enumerate(every) if len(each.values) > least]
+    places = places if variable is None else matched(variable, names)
+    cure = f"give --variable, as some of {listed(names)}"
+    if not places:
+        raise InputError(f"{path}: has no function {variable!r:.60}; {cure}")
+    taken = [every[n] for n in places]
+    longest = max(taken, key=lambda each: len(each.values))
     for each in taken:
-        if not np.allclose(each.axis, longest.axis[: len(each.axis)], rtol=1e-5, atol=1e-12):
+        if not _alike(each, longest):
             raise InputError(
                 f"{path}: {each.names[1]} and {longest.names[1]} differ in their axes; "
-                "export them to separate files"
+                f"export them to separate files, or {cure}"
             )
-    short, full = zip(*(each.names for each in taken), strict=True)
     quantities = {each.quantity for each in taken}
     if present[0] == "frf" and len(quantities - {None}) > 1:
         raise InputError(f"{path}: its responses differ in quantity; export them to separate files")
     signals = Signals(
         side_by_side(path, [each.values for each in taken]),
-        short if len(set(short)) == len(short) else full,
+        tuple(names[n] for n in places),
         tuple(each.unit for each in taken),
         longest.kind,
         None if longest.kind == "time" and longest.step is not None else longest.axis,
@@ -70,9 +88,42 @@ def read_uff(path: Path, kind: Kind | None) -> Signals:
         quantity=longest.quantity if longest.kind == "frf" else None,
         to_si=longest.to_si,
     )
-    if others := len(functions) - len(taken):
+    if short := [name for n, name in enumerate(names) if n not in places and variable is None]:
+        signals = signals.noting(f"left out, as far shorter: {listed(short)}")
+    if others := sum(each.kind != present[0] for each in functions):
         return signals.noting(f"functions of other types are left out: {others}")
     return signals
+
+
+def _joined(functions: list[_Function]) -> list[_Function]:
+    """A time record that starts where the last of its name ended is a further block of that."""
+    runs: list[list[_Function]] = []
+    latest: dict[tuple[str, str], list[_Function]] = {}
+    for each in functions:
+        run = latest.get(each.names)
+        timed = each.kind == "time" and run and _same_step(each, run[-1])
+        # The header gives a start to six digits.
+        slack = (each.step or 0) / 2 + 1e-5 * abs(each.axis[0])
+        if run and timed and each.step and abs(each.axis[0] - run[-1].axis[-1] - each.step) < slack:
+            run.append(each)
+        else:
+            runs.append([each])
+            latest[each.names] = runs[-1]
+    return [
+        replace(run[0], values=np.concatenate([each.values for each in run])) if run[1:] else run[0]
+        for run in runs
+    ]
+
+
+def _same_step(one: _Function, other: _Function) -> bool:
+    return isclose(one.step or 0, other.step or 0, rel_tol=1e-4)
+
+
+def _alike(one: _Function, longest: _Function) -> bool:
+    """Whether they share an axis. Channels that are sampled in turn start within one step."""
+    if one.kind == "time" and one.step and longest.step:
+        return abs(one.axis[0] - longest.axis[0]) < 0.99 * one.step and _same_step(one, longest)
+    return np.allclose(one.axis, longest.axis[: len(one.axis)], rtol=1e-5, atol=1e-12)
 
 
 def _functions(path: Path, content: bytes) -> Iterator[_Function]:
@@ -142,13 +193,17 @@ def _function(header: list[str], table: np.ndarray, to_si: float) -> _Function:
     unit = "/".join(units) if kind == "frf" and all(units) else units[0]
     scale = {"ms": 1e-3, "khz": 1e3, "rad/s": 0.5 / np.pi}.get(abscissa[46:].strip().lower(), 1)
     parts = table[:, 0 if even else 1 :].astype(float)
+    axis = first + step * np.arange(points) if even else table[:, 0].astype(float)
+    if kind == "time" and not even and axis[-1] > axis[0]:  # listed times have six digits
+        grid, spacing = np.linspace(axis[0], axis[-1], len(axis), retstep=True)
+        even, step = abs(axis - grid).max() < 1e-5 * abs(axis).max(), float(f"{spacing:.7g}")
     return _Function(
         kind,
         (short.strip("_") or _label(header[0]), full.strip("_") or _label(header[0])),
         unit,
         _QUANTITIES.get(int(ordinate[:10])) if int(denominator[:10]) in _FORCES else None,
         to_si,
-        scale * (first + step * np.arange(points) if even else table[:, 0].astype(float)),
+        scale * axis,
         scale * step if even else None,
         parts[:, 0] if parts.shape[1] == 1 else parts[:, 0] + 1j * parts[:, 1],
     )
