@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -35,6 +37,14 @@ def test_responses_with_what_the_file_does_not_say(vibscan):
     assert [found[key] for key in ("kind", "rms", "band")] == ["frf", [5], [0, 2]]
     [curve] = record_figure(read_measurement("h.npy"), "").axes[0].lines
     np.testing.assert_allclose(curve.get_ydata(), 20 * np.log10(5))
+
+
+def test_a_closed_pipe_gives_no_traceback():
+    program = "from vibscan.cli.main import main; raise SystemExit(main(['inspect', 'a.npy']))"
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", program], **pipes) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
 def test_the_picture_keeps_a_single_spike():

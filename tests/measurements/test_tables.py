@@ -162,6 +162,8 @@ def test_rounding_and_jitter_are_no_gaps(tmp_path_factory, rate, jitter, first, 
         (record().replace("\n0.3,", "\n,"), {}, "line 32: the time is missing"),
         (record().replace("\n0.3,", "\nx,"), {}, "line 32, column 'time': 'x'"),
         (record().replace("\n0.0,", "\n#REF!,"), {}, "line 2, column 'time': '#REF!'"),
+        (record(times=[f"{t} h" for t in TIMES]), {}, "such as '0.59 h,.*units in the header"),
+        (record("time,a,b\n-0.01,1.5-,(2.5)"), {}, "line 2, column 'a': '1.5-'"),
         (record(), {"rate": 128}, "sampled at 100 Hz, not 128"),
         (record(), {"rate": 0}, "--rate"),
         (record(), {"channels": [3]}, "from 1 to 2"),
@@ -182,6 +184,10 @@ def test_a_clock_may_wander_but_not_change_its_rate(file):
     assert (len(found.values), found.rate) == (5000, pytest.approx(100, rel=1e-3))
     with pytest.raises(InputError, match="uneven"):
         read_time_record(file(text("time,a", (steps + 1e-7 * count).cumsum(), np.cos(count))))
+
+
+def test_a_title_tells_that_bare_times_are_milliseconds(file):
+    assert read_time_record(file(record("fs = 2000\ntime,a,b", 50 * TIMES))).rate == 2000
 
 
 def test_a_summary_among_the_rows_is_refused(file):

@@ -7,6 +7,7 @@ that help and mistakes of usage come at once.
 
 import argparse
 import json
+import os
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -45,7 +46,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    print(json.dumps(result.value) if arguments.json else result.text())
+    try:
+        print(json.dumps(result.value) if arguments.json else result.text(), flush=True)
+    except BrokenPipeError:  # a reader such as `head` has seen enough; Python flushes again at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     for message in result.errors:
         print(f"Error: {message}", file=sys.stderr)
     return 2 if result.errors else 0

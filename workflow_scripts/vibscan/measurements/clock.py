@@ -25,9 +25,11 @@ def evenly_sampled(path: object, signals: Signals, rate: float | None) -> Signal
         raise InputError(f"{path}: holds complex numbers, as responses do; give a time record")
     if signals.axis is not None and len(signals.axis) > 1:
         signals = _on_grid(path, signals, signals.axis, rate)
-    if rate is None and signals.step is None and signals.title_rate:
-        signals = replace(signals, step=1 / signals.title_rate)
-        signals = signals.noting(f"the rate of {signals.title_rate:g} Hz is read from the header")
+    if rate is None and (stated := signals.title_rate):
+        in_ms = signals.bare and abs(stated * (signals.step or 0) / 1000 - 1) < SAME_RATE
+        if signals.step is None or in_ms:
+            signals = replace(signals, step=1 / stated)
+            signals = signals.noting(f"the rate of {stated:g} Hz is read from the header")
     if rate is not None and signals.step is not None:
         # Times without a unit may be milliseconds.
         ratios = rate * signals.step / np.array([1, 1000 if signals.bare else 1])

@@ -27,6 +27,7 @@ _RATE = re.compile(
 )
 _RATE_UNITS = {"": 1, "hz": 1, "khz": 1e3, "sps": 1, "s/s": 1, "ks/s": 1e3, "samples/s": 1}
 _STEP_UNITS = {"": 1, "s": 1, "sec": 1, "ms": 1e-3, "us": 1e-6, "μs": 1e-6}
+_BOOKKEEPING = re.compile(r"\(\d+[.,]\d+\)|\d+[.,]\d+-")  # refused as numbers, but no names
 JUDGED_ROWS = 40
 
 Line = tuple[int, str]  # its place in the file, from 1, and its text
@@ -155,6 +156,7 @@ def _start(
         row = _cells(every, labels)
         dates = {n for n, cell in enumerate(every) if n not in stamps and stamp(cell) is not None}
         numbers = [cell for cell in _cells(every, labels | dates) if not is_text(cell)]
+        numbers += filter(_BOOKKEEPING.fullmatch, row if row and not is_text(row[0]) else [])
         if set(row) <= {"-"} or 2 * len(numbers) < len(row) or SUMMARY.fullmatch(row[0]):
             run = []
         elif not is_text(row[0]):
@@ -168,7 +170,11 @@ def _start(
         else:
             run = []
         worded = not numbers and len(row) == full
-    raise no_numbers(path)
+    last = next(text for text in reversed(texts) if _has_number(split(text, separator)))
+    raise InputError(
+        f"{path}: has no rows of numbers alone, but such as {last!r:.60}; "
+        "give one number in each cell, and the units in the header"
+    )
 
 
 def _header(above: list[str], separator: str, width: int, full: int) -> tuple[Row, Row]:

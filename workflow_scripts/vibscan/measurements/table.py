@@ -64,11 +64,15 @@ def read_workbook(path: Path, sheet: str | None) -> Signals:
             listed = ", ".join(meant or book.sheet_names)
             raise InputError(f"{path}: give --variable, as one of the sheets {listed}")
     texts = (
-        "\t".join(" ".join(str(cell).replace('"', "''").split()) for cell in row)
+        "\t".join([repr(cell) if type(cell) is float else _as_text(cell) for cell in row])
         for row in sheets[meant[0]]
     )
     signals = parse_table(path, enumerate(texts, 1), "\t")
     return signals.noting(f"the sheet {meant[0]} is read") if len(sheets) > 1 else signals
+
+
+def _as_text(cell: object) -> str:
+    return " ".join(str(cell).replace('"', "''").split())
 
 
 def text_lines(path: Path) -> Iterator[Line]:

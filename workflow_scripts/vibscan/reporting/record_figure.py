@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from vibscan.measurements.clock import gaps
 from vibscan.measurements.output import whole_file
 from vibscan.measurements.signals import Signals
 from vibscan.reporting import style
@@ -48,15 +49,15 @@ def _history(axes: Axes, values: np.ndarray, step: float) -> None:
     starts = np.arange(0, len(values), -(-len(values) // BINS))
     extremes = [extreme.reduceat(values, starts) for extreme in (np.fmin, np.fmax)]
     axes.plot(np.repeat(starts * step, 2), np.ravel(extremes, "F"), color=style.BLUE, lw=0.6)
-    gapped = starts[np.isnan(np.minimum.reduceat(values, starts))]
+    gapped = gaps(np.minimum.reduceat(values, starts))
     width = step * (starts[1] if len(starts) > 1 else 1)
     if gapped.size:
         axes.set_title("gaps are shaded", loc="right", pad=2, color=style.GREY)
     axes.broken_barh(
-        [(start * step, width) for start in gapped],
+        [(first * width, (after - first) * width) for first, after in gapped],
         (0, 1),
         transform=axes.get_xaxis_transform(),
-        color=(style.ORANGE, 0.5),
+        color=(style.ORANGE, 0.3),
         linewidth=0.5,
         zorder=1,
     )
