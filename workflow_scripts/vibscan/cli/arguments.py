@@ -66,6 +66,6 @@ def add_time_record_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--variable",
         metavar="NAME",
-        help="the array of a MATLAB or .npz file, the sheet of a workbook or the group of a TDMS "
-        "file (default: the only one that can be meant)",
+        help="the arrays, sheet, TDMS group or channels, or UFF functions that are meant, as x,y "
+        "or 'acc*' (default: the only ones that can be)",
     )

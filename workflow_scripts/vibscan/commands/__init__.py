@@ -1,20 +1,33 @@
 """Each command of `vibscan` as a function. A mistake in the arguments raises InputError."""
 
-from vibscan.commands.diagnosing import diagnose
-from vibscan.commands.finding import Finding, Patch
-from vibscan.commands.identifying import Tracking, identify, track
-from vibscan.commands.inspecting import Inspection, inspect
-from vibscan.commands.simulating import frf, modes
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-__all__ = [
-    "Finding",
-    "Inspection",
-    "Patch",
-    "Tracking",
-    "diagnose",
-    "frf",
-    "identify",
-    "inspect",
-    "modes",
-    "track",
-]
+if TYPE_CHECKING:
+    from vibscan.commands.diagnosing import diagnose as diagnose
+    from vibscan.commands.finding import Finding as Finding
+    from vibscan.commands.finding import Patch as Patch
+    from vibscan.commands.identifying import Tracking as Tracking
+    from vibscan.commands.identifying import identify as identify
+    from vibscan.commands.identifying import track as track
+    from vibscan.commands.inspecting import Inspection as Inspection
+    from vibscan.commands.inspecting import inspect as inspect
+    from vibscan.commands.simulating import frf as frf
+    from vibscan.commands.simulating import modes as modes
+
+_NAMES = {
+    "diagnosing": ["diagnose"],
+    "finding": ["Finding", "Patch"],
+    "identifying": ["Tracking", "identify", "track"],
+    "inspecting": ["Inspection", "inspect"],
+    "simulating": ["frf", "modes"],
+}
+__all__ = [name for names in _NAMES.values() for name in names]
+
+
+def __getattr__(name: str) -> Any:
+    """A command loads only its own libraries."""
+    for module, names in _NAMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
