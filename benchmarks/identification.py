@@ -1,11 +1,11 @@
 """Damping on fresh records of the paper's frame, beside pyOMA2: accuracy and CPU time.
 
     pip install pyOMA-2    # into a scratch environment
-    PYTHONPATH=workflow_scripts OMP_NUM_THREADS=1 python benchmarks/identification.py 355 20
+    PYTHONPATH=workflow_scripts OMP_NUM_THREADS=1 python benchmarks/identification.py 355 30
 
-The numbers are the records for each excitation, and how many of them all methods get. The default
-method has no hints; every other one is given the true frequencies. SSI is tuned against the truth
-on five other records for each excitation.
+The numbers are the records for each excitation, and how many of them the slow peers get too. The
+default method has no hints; every other one is given the true frequencies. The methods take turns
+on each record, so that a busy machine slows them alike.
 """
 
 import logging
@@ -17,6 +17,7 @@ from functools import partial
 from itertools import product
 
 import numpy as np
+from pyoma2 import algorithms, setup
 from scipy import signal
 
 from vibscan.identification.efdd import efdd
@@ -46,8 +47,6 @@ def classical(method: object, record: TimeRecord, hertz: list[float]) -> list[Mo
 
 
 def peer_fdd(name: str, record: TimeRecord, hertz: list[float]) -> list[Mode]:
-    from pyoma2 import algorithms, setup
-
     job = setup.SingleSetup(record.values, fs=record.rate)
     method = getattr(algorithms, name)(name=name, nxseg=25600, method_SD="per", pov=0.5)
     job.add_algorithms(method)
@@ -57,14 +56,25 @@ def peer_fdd(name: str, record: TimeRecord, hertz: list[float]) -> list[Mode]:
     return [Mode(f, ratio, np.ones(3)) for f, ratio in pairs]
 
 
-def peer_ssi(setting: tuple, record: TimeRecord, hertz: list[float]) -> list[Mode]:
-    """The median over all orders of the pole nearest to each true frequency."""
-    from pyoma2 import algorithms, setup
-
+def tuned_ssi(setting: tuple, record: TimeRecord, hertz: list[float]) -> list[Mode]:
+    """Decimated to suit the true frequencies."""
     oversampling, rows, order = setting
     factor = max(1, int(record.rate / (oversampling * hertz[-1])))
-    job = setup.SingleSetup(signal.resample_poly(record.values, 1, factor), fs=record.rate / factor)
-    method = algorithms.SSI(name="SSI", method="cov", br=rows, ordmax=order)
+    values = signal.resample_poly(record.values, 1, factor)
+    job = setup.SingleSetup(values, fs=record.rate / factor)
+    return ssi(job, hertz, method="cov", br=rows, ordmax=order)
+
+
+def documented_ssi(record: TimeRecord, hertz: list[float]) -> list[Mode]:
+    """As in pyOMA2's "Getting started", decimated as far as the highest mode of the grid allows."""
+    job = setup.SingleSetup(record.values, fs=record.rate)
+    job.decimate_data(q=5)
+    return ssi(job, hertz, method="dat", br=30, ordmax=30)
+
+
+def ssi(job: object, hertz: list[float], **settings: object) -> list[Mode]:
+    """The median over all orders of the pole nearest to each true frequency."""
+    method = algorithms.SSI(name="SSI", **settings)
     job.add_algorithms(method)
     job.run_all()
     poles, ratios, modes = method.result.Fn_poles, method.result.Xi_poles, []
@@ -98,47 +108,51 @@ def rms(tally: dict[str, list]) -> float:
     return float(np.sqrt(np.mean(np.square(tally["error"]))))
 
 
-def run(name: str, method: object, some: Iterator[Case]) -> dict[str, list]:
-    tally = defaultdict(list)
-    for case in some:
-        score(method, case, tally)
-    if name:
-        covered = f"{np.mean(tally['covered']):.1%}" if tally["covered"] else "-"
-        print(
-            f"{name:26} {len(tally['seconds']):4} records, found {np.mean(tally['found']):.1%}, "
-            f"false {sum(tally['false'])}, RMS error {rms(tally):.1%}, covered {covered}, "
-            f"median {np.median(tally['seconds']):.4f} s",
-            flush=True,
-        )
-    return tally
+def report(name: str, tally: dict[str, list]) -> None:
+    covered = f"{np.mean(tally['covered']):.1%}" if tally["covered"] else "-"
+    print(
+        f"{name:34} {len(tally['seconds']):4} records, found {np.mean(tally['found']):.1%}, "
+        f"false {sum(tally['false'])}, RMS error {rms(tally):.1%}, covered {covered}, "
+        f"median {np.median(tally['seconds']):.4f} s, mean {np.mean(tally['seconds']):.4f} s",
+        flush=True,
+    )
 
 
-def tuned(excitation: Excitation) -> tuple:
+def best_setting(excitation: Excitation) -> tuple:
+    """SSI's samples a cycle of the highest mode, block rows and order, by 30 other records."""
+    records = list(cases("tuning", excitation, 30))
+
     def loss(setting: tuple) -> float:
-        tally = run("", partial(peer_ssi, setting), cases("tuning", excitation, 5))
+        tally = defaultdict(list)
+        for case in records:
+            score(partial(tuned_ssi, setting), case, tally)
         return rms(tally) + 1 - np.mean(tally["found"])
 
-    return min(product((3, 6), (8, 15, 30), (12, 20)), key=loss)
+    return min(product((3, 6, 10), (8, 15, 30), (8, 12, 20)), key=loss)
 
 
-def main(count: int, compared: int) -> None:
+def main(count: int, slow: int) -> None:
     logging.disable(logging.CRITICAL)
     for excitation in ("floors", "base"):
-        print(excitation)
-        if count:
-            run("likelihood", default, cases("test", excitation, count))
-        if compared:
-            setting = tuned(excitation)
-            methods = {
-                "likelihood": default,
-                "EFDD": partial(classical, efdd),
-                "ERA-NExT": partial(classical, era_next),
-                f"pyOMA2 SSI {setting}": partial(peer_ssi, setting),
-                "pyOMA2 FSDD": partial(peer_fdd, "FSDD"),
-            }
-            for name, method in methods.items():
-                run(name, method, cases("test", excitation, compared))
-            run("pyOMA2 EFDD", partial(peer_fdd, "EFDD"), cases("test", excitation, 3))
+        setting = best_setting(excitation)
+        methods = {
+            "likelihood": (default, count),
+            "ERA-NExT": (partial(classical, era_next), count),
+            "EFDD": (partial(classical, efdd), count),
+            f"pyOMA2 SSI, tuned {setting}": (partial(tuned_ssi, setting), count),
+            "pyOMA2 SSI, as documented": (documented_ssi, count),
+            "pyOMA2 FSDD": (partial(peer_fdd, "FSDD"), slow),
+            "pyOMA2 EFDD": (partial(peer_fdd, "EFDD"), slow),
+        }
+        tallies, bounds = {name: defaultdict(list) for name in methods}, []
+        for place, case in enumerate(cases("test", excitation, count)):
+            bounds += [1 / (2 * np.pi * mode.half_width * 300) for mode in case[1]]
+            for name, (method, most) in methods.items():
+                if place < most:
+                    score(method, case, tallies[name])
+        print(f"{excitation}: Cramér-Rao bound of lone modes {np.sqrt(np.mean(bounds)):.1%}")
+        for name, tally in tallies.items():
+            report(name, tally)
 
 
 if __name__ == "__main__":

@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 from scipy import signal
 
+from vibscan.identification import parts
 from vibscan.identification.efdd import efdd
 from vibscan.identification.identifier import identify_record
-from vibscan.identification.mode import NORMAL_95, mac
+from vibscan.identification.mode import NORMAL_95, Mode, mac
 from vibscan.identification.simulation import three_storeys
 from vibscan.values.errors import InputError
 from vibscan.values.time_record import TimeRecord
@@ -42,12 +43,12 @@ def test_the_papers_frame_near_the_cramer_rao_bound(excitation):
             error = np.log(mode.damping_ratio / true.damping_ratio)
             bounds.append(error * np.sqrt(2 * np.pi * true.half_width * 300))
             scores.append(error / mode.damping_error)
-    assert np.sqrt(np.mean(np.square(bounds))) < 1.7
+    assert np.sqrt(np.mean(np.square(bounds))) < 1.3
     assert 0.6 < np.std(scores) < 1.4
     assert np.mean(np.abs(scores) < NORMAL_95) > 0.83
 
 
-@pytest.mark.parametrize("channels", [1, 3, 8])
+@pytest.mark.parametrize("channels", [1, 3, 8, 30])
 @pytest.mark.parametrize("kind", ["white", "drifting", "filtered", "low-passed", "bursts"])
 def test_noise_has_no_modes(kind, channels):
     values = np.random.default_rng(channels).standard_normal((20000, channels))
@@ -213,15 +214,75 @@ def test_a_record_too_short_says_so(ambient):
         identify_record(replace(record, values=0 * record.values))
 
 
-def test_hours_take_less_memory_than_two_copies_of_the_record(ambient):
-    shapes = np.sin(np.outer([1, 2], np.arange(1, 9)) * 0.4)
-    record, truth = ambient([2.0, 6.0], [0.02, 0.01], shapes, seconds=4 * 3600)
+def test_a_long_record_is_pooled_from_parts_in_bounded_memory(ambient, monkeypatch):
+    monkeypatch.setattr(parts, "_LONGEST", 2**15)
+    record, truth = ambient(*TWO, seconds=4 * 3600)
+    record.values[100_000:180_000] = np.nan
+    short = identify_record(replace(record, values=record.values[:60_000]))
     tracemalloc.start()
     found = identify_record(record)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 2 * record.values.nbytes
+    assert peak < record.values.nbytes / 3
     assert_finds(found, truth)
+    assert found.modes[0].damping_error < short.modes[0].damping_error / 2
+    assert noted(found, "In the part that starts at", "left out, as no signal")
+
+
+def test_parts_cover_the_record():
+    for samples in np.random.default_rng(0).integers(1, 10**8, 50).tolist():
+        starts, stops = np.transpose([(p.start, p.stop) for p in parts.parts_of(samples)])
+        assert (starts[0], stops[-1]) == (0, samples)
+        assert np.all(starts[1:] <= stops[:-1]) and np.all(stops - starts <= 2**21)
+
+
+@pytest.mark.parametrize("method", ["efdd", "era-next"])
+@pytest.mark.parametrize("wander", [0, 0.01])
+def test_a_tone_does_not_mislead_the_classical_methods(ambient, method, wander):
+    record, truth = ambient(*TWO, seconds=1200)
+    time = np.arange(len(record.values)) / 50
+    hertz = truth[1].frequency_hz + 0.2 + wander * np.sin(time / 23)
+    tone = np.outer(np.sin(2 * np.pi * np.cumsum(hertz) / 50), SHAPES[1]) * 5
+    clean, found = (
+        identify_record(replace(record, values=values), method=method).modes[1]
+        for values in (record.values, record.values + tone)
+    )
+    assert found.damping_ratio == pytest.approx(clean.damping_ratio, rel=0.1)
+    assert found.frequency_hz == pytest.approx(clean.frequency_hz, rel=0.002)
+
+
+def test_a_fan_that_starts_and_stops_is_no_mode_but_a_light_mode_is(ambient):
+    shapes = [*SHAPES, [0.5, -1.0, 0.7]]
+    record, truth = ambient([2.0, 6.0, 13.0], [0.02, 0.02, 0.002], shapes, seconds=1800)
+    time = np.arange(len(record.values)) / 50
+    fan = np.sin(2 * np.pi * np.cumsum(9 + 0.004 * np.sin(time / 41)) / 50) * (time % 700 < 230)
+    found = identify_record(replace(record, values=record.values + np.outer(fan, [1, 1, 2])))
+    assert_finds(found, truth)
+    assert found.tones == pytest.approx([9], abs=0.02)
+
+
+def test_one_dashpot_makes_complex_modes_whose_damping_is_found():
+    """Against the eigenvalues of a chain under a shaking base, solved line by line."""
+    mass, dashpots = np.diag([2.0, 2.0, 1.0]), np.diag([9.0, 0.5, 0.3])
+    springs = 1200 * np.array([[2, -1, 0], [-1, 2, -1], [0, -1, 1]])
+    poles = np.linalg.eigvals(
+        np.vstack([np.eye(3, 6, 3), -np.linalg.solve(mass, np.c_[springs, dashpots])])
+    )
+    s = 2j * np.pi * np.fft.rfftfreq(2**16, 1 / 64)[:, None, None]
+    gains = 1 - s**2 * np.linalg.solve(mass * s**2 + dashpots * s + springs, mass.sum(1)[:, None])
+    random = np.random.default_rng(0)
+    values = np.fft.irfft(gains[..., 0].T * np.fft.rfft(random.standard_normal(2**16))).T
+    values += 0.02 * values.std() * random.standard_normal(values.shape)
+    truth = [
+        Mode(abs(p) / (2 * np.pi), -p.real / abs(p), None) for p in sorted(poles, key=abs)[::2]
+    ]
+    assert_finds(identify_record(TimeRecord(values, 64, tuple("abc"), ("",) * 3)), truth, False)
+
+
+def test_a_weak_mode_beside_strong_ones_is_not_lost_to_the_joint_fit(ambient):
+    shapes = [*SHAPES, [0.1, -0.15, 0.08]]
+    record, truth = ambient([2.0, 6.0, 6.6], [0.02, 0.02, 0.01], shapes)
+    assert_finds(identify_record(record), truth, shapes=False)
 
 
 @pytest.mark.parametrize("method", ["efdd", "era-next"])

@@ -13,6 +13,8 @@ def without_echoes(peaks: list[Mode], screened: Screened, spectrum: Spectrum) ->
     A record times a pattern of gaps has its spectrum convolved with that of the pattern.
     """
     present = screened.taper > 0
+    if present.all() and np.isfinite(screened.record.values).all():
+        return peaks
     for channel in screened.used:
         present &= np.isfinite(screened.record.values[:, channel])
     if np.count_nonzero(present) > 0.999 * len(present):

@@ -7,19 +7,25 @@ import numpy as np
 
 from vibscan.identification import likelihood
 from vibscan.identification.echoes import without_echoes
-from vibscan.identification.efdd import efdd
 from vibscan.identification.era import era_next
 from vibscan.identification.fit import Fit
 from vibscan.identification.mode import Mode
+from vibscan.identification.parts import parts_of, pooled
 from vibscan.identification.peaks import FEWEST_CYCLES, find_peaks
 from vibscan.identification.screening import screen
 from vibscan.identification.spectrum import Spectrum, transform
-from vibscan.identification.tones import is_line, remove_if_wandering, remove_steady_tones
+from vibscan.identification.tones import (
+    blank_side_bands,
+    distinct,
+    machine_lines,
+    remove_if_wandering,
+    remove_steady_tones,
+    without_tones,
+)
 from vibscan.values.errors import InputError
 from vibscan.values.time_record import TimeRecord
 
-_CLASSICAL = {"efdd": efdd, "era-next": era_next}
-METHODS = ("likelihood", *_CLASSICAL)
+METHODS = ("likelihood", "efdd", "era-next")
 _FEWEST_DECAYS = 10  # time constants in the record; with fewer the interval spans a factor of 3
 
 
@@ -45,6 +51,32 @@ def identify_record(
     record: TimeRecord, *, band: tuple[float, float] | None = None, method: str = "likelihood"
 ) -> Identification:
     """The modes in `band` (Hz). The classical methods take the default's modes as their peaks."""
+    first, *rest = parts_of(len(record.values))
+    if not rest:
+        return _identify_part(record, band, method)
+    series, scales, tones, notes, found = [], [], [], list[str](), None
+    for part in (first, *rest):
+        place = f"In the part that starts at {part.start / record.rate:.0f} s: "
+        try:
+            found = _identify_part(replace(record, values=record.values[part]), band, method)
+        except InputError as error:
+            if found is None and part is rest[-1]:
+                raise
+            notes.append(f"{place}left out, as {error}")
+            continue
+        series.append(found.modes)
+        scales.append(found.scales)
+        tones += found.tones
+        notes += [place + note for note in found.notes]
+    assert found is not None
+    modes, largest = pooled(series, np.array(scales)), np.max(scales, axis=0)
+    notes.insert(0, f"The modes are means over {len(series)} parts; a plot shows the last.")
+    return replace(found, modes=modes, tones=distinct(tones), notes=notes, scales=largest)
+
+
+def _identify_part(
+    record: TimeRecord, band: tuple[float, float] | None, method: str
+) -> Identification:
     screened = screen(record)
     low, high = _checked(band, record)
     spectrum = transform(screened)
@@ -52,29 +84,36 @@ def identify_record(
     peaks, tones = _peaks_and_tones(spectrum, low / 1.5, high * 1.5)
     sift, gapped = partial(without_echoes, screened=screened, spectrum=spectrum), screened.gapped
     modes, fits = likelihood.estimate(spectrum, peaks, sift, gapped)
-    tones += [mode.frequency_hz for mode in modes if is_line(spectrum, mode)]
-    modes = [
-        replace(likelihood.unsmeared(spectrum, mode, gapped), shape=mode.shape * spectrum.scales)
-        for mode in modes
-        if low <= mode.frequency_hz <= high and not is_line(spectrum, mode)
-    ]
-    seconds = np.count_nonzero(screened.taper) / record.rate
+    lines = machine_lines(spectrum, modes, tones)
+    inside = [mode for mode in modes if low <= mode.frequency_hz <= high]
+    doubtful = distinct([mode.frequency_hz for mode in inside if mode in lines])
+    modes = [likelihood.unsmeared(spectrum, mode, gapped) for mode in inside if mode not in lines]
+    seconds = np.count_nonzero(screened.taper > 0) / record.rate
     notes = screened.notes + _too_short(modes, seconds, low)
     notes += _limits(spectrum, min(high, 0.499 * record.rate))
-    if method in _CLASSICAL and modes:
-        values = np.transpose(list(screened.signals())) / spectrum.scales
+    if doubtful:
+        notes.append(
+            f"The peaks at {', '.join(f'{hertz:.4g}' for hertz in doubtful)} Hz are too narrow or "
+            "unsteady for modes of this structure, and are listed as tones."
+        )
+    if method != "likelihood" and modes:
+        from vibscan.identification.efdd import efdd  # SciPy's import takes longer than a fit
+
+        for line in lines:
+            blank_side_bands(spectrum, line.frequency_hz, line.shape)
+        classical = {"efdd": efdd, "era-next": era_next}[method]
         hertz = [mode.frequency_hz for mode in modes]
-        found = _CLASSICAL[method](values, record.rate, hertz)
+        found = classical(without_tones(spectrum, len(record.values)), record.rate, hertz)
         notes += [
             f"{method} finds no decay at the peak at {peak:.4g} Hz; the default method does."
             for peak, mode in zip(hertz, found, strict=True)
             if mode is None
         ]
-        modes = [replace(mode, shape=mode.shape * spectrum.scales) for mode in found if mode]
-    modes = [replace(mode, shape=screened.on_all_channels(mode.shape)) for mode in modes]
+        modes = [mode for mode in found if mode]
+    modes = [replace(m, shape=screened.on_all_channels(m.shape * spectrum.scales)) for m in modes]
     scales = np.zeros(len(record.channels))
     scales[screened.used] = spectrum.scales
-    tones = sorted(tone for tone in tones if low <= tone <= high)
+    tones = distinct([tone for tone in tones if low <= tone <= min(high, spectrum.top)] + doubtful)
     return Identification(modes, tones, notes, record.channels, scales, (low, high), spectrum, fits)
 
 
@@ -98,7 +137,7 @@ def _limits(spectrum: Spectrum, high: float) -> list[str]:
             f"The spectrum falls away above {spectrum.top:.3g} Hz, as under a low-pass filter: no "
             "mode is sought there."
         )
-    if np.quantile(spectrum.independence[: int(spectrum.top / spectrum.step)], 0.25) < 0.2:
+    if np.mean(spectrum.independence[: int(spectrum.top / spectrum.step)] < 0.2) > 0.25:
         notes.append(
             "Most of the vibration lies in a few bursts or decays, so modes may be missed and "
             "intervals are wide; a longer record of steady vibration is better."

@@ -28,21 +28,37 @@ def fit_joint(band: Band, modes: list[Mode]) -> Fit:
     rest = [centres, np.log(widths), powers, np.zeros(count), np.eye(count), np.diag(noise)]
     start = np.concatenate([*rest, shapes, 0 * shapes], axis=None)
     model, free = partial(_state, band, count), len(start) - shapes.size
-    state, *_ = descend(band, model, start, count, 0.5, damping=0.01, free=free)
-    rows, scale = state.slopes(state.whiten)
-    information = rows @ rows.T + np.diag(_RIDGE * scale.astype(float))
-    gradient = rows @ packed(band, state.residual)
-    score = gradient @ np.linalg.solve(information, gradient)
-    if score > 3 + 1.2 * (shapes.size - count):
-        state, rows, scale = descend(band, model, state.values, count, 0.5, damping=0.01)
-        information, free = rows @ rows.T + np.diag(_RIDGE * scale.astype(float)), len(start)
-    # The floor is no noise, so the estimates scatter less than the information says (the sandwich).
-    levels, vectors = np.linalg.eigh(state.whiten @ state.model @ state.whiten.conj().mT)
-    rows, _ = state.slopes((vectors * np.sqrt(np.abs(levels))[:, None]).conj().mT @ state.whiten)
-    influence = np.linalg.solve(information[:free, :free], np.eye(free, 2 * count)).T @ rows[:free]
+    state, *_ = descend(band, model, start, count, 1.0, damping=0.002, free=free)
+    influence, noisy, ridge, gradient = _influence(band, state, free)
+    # The imaginary parts' gradient, less what the free parameters take up, against its scatter.
+    rest = noisy[free:] - influence[free:] @ noisy[:free]
+    score = gradient[free:] - influence[free:] @ gradient[:free]
+    if (
+        score @ np.linalg.solve(rest @ rest.T + np.diag(ridge[free:]), score)
+        > 1.6 * (shapes.size - count) + 1
+    ):
+        state, *_ = descend(band, model, state.values, count, 1.0, damping=0.002)
+        influence, noisy, *_ = _influence(band, state, free := len(start))
+    errors = influence[: 2 * count] @ noisy[:free]
     _, forces, _, shapes = _parts(state.values, count, band.size)
     shapes = shapes * np.sqrt(np.maximum(np.diag(forces).real, 0))[:, None]
-    return Fit(band, state, shapes, np.vecdot(influence, influence))
+    return Fit(band, state, shapes, np.vecdot(errors, errors))
+
+
+def _influence(band: Band, state: State, free: int) -> tuple[np.ndarray, ...]:
+    """For the sandwich formula: the floor is no noise, so the information overstates scatter.
+
+    First [parameter, free]: how the free parameters' gradient moves them, and the others' gradient.
+    Then rows whose products are the gradient's covariance, a ridge for those, and the gradient.
+    """
+    rows, scale = state.slopes(state.whiten)
+    ridge = _RIDGE * scale.astype(float)
+    information = rows @ rows[:free].T
+    inverse = np.linalg.inv(information[:free] + np.diag(ridge[:free]))
+    levels, vectors = np.linalg.eigh(state.whiten @ state.model @ state.whiten.conj().mT)
+    noisy, _ = state.slopes((vectors * np.sqrt(np.abs(levels))[:, None]).conj().mT @ state.whiten)
+    influence = np.vstack([inverse, information[free:] @ inverse])
+    return influence, noisy, ridge, rows @ packed(band, state.residual)
 
 
 def _best_power(band: Band, centres: np.ndarray, widths: np.ndarray, shapes: np.ndarray) -> int:

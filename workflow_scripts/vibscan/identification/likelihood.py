@@ -12,7 +12,7 @@ from vibscan.identification.grouping import MOST_TOGETHER, NARROW, WIDE, groups,
 from vibscan.identification.joint_model import fit_joint
 from vibscan.identification.local_model import fit_local
 from vibscan.identification.mode import Mode, unit
-from vibscan.identification.peaks import is_prominent
+from vibscan.identification.peaks import prominent
 from vibscan.identification.spectrum import Spectrum
 
 _MOST_JOINT = 6
@@ -26,7 +26,7 @@ def estimate(
     The joint model is the quicker and the more exact, so the local ones serve only where it fails.
     """
     peaks = sift(peaks)
-    main = [peak for peak in peaks if is_prominent(spectrum, peak)]
+    main = prominent(spectrum, peaks)
     others = [peak for peak in peaks if peak not in main]
     if not gapped and (joint := _fit_jointly(spectrum, main, others)):
         return _modes_of([joint]), [joint]
@@ -97,7 +97,7 @@ def _sharpen(spectrum: Spectrum, modes: list[Mode]) -> list[Mode]:
     for group, low, high in groups(spectrum, modes, WIDE):
         band = band_of(spectrum, group, *limits(spectrum, group, WIDE, low, high))
         fit = fit_local(band, group, 0.1) if band else None
-        if fit is None or fit.misfit > 1.4:
+        if fit is None or fit.misfit > 1.2:
             result += group
         else:
             result += map(_better, group, fit.modes)
@@ -106,14 +106,14 @@ def _sharpen(spectrum: Spectrum, modes: list[Mode]) -> list[Mode]:
 
 def _better(narrow: Mode, wide: Mode) -> Mode:
     before, after = narrow.damping_error or 0.0, wide.damping_error or 0.0
-    allowed = 3 * np.sqrt(max(before**2 - after**2, 0.15 * before**2))
+    allowed = 2 * np.sqrt(max(before**2 - after**2, 0.15 * before**2))
     agrees = (
         after < before
         and abs(np.log(wide.damping_ratio / narrow.damping_ratio)) < allowed
         and abs(np.log(wide.frequency_hz / narrow.frequency_hz)) < 3 * (narrow.frequency_error or 0)
     )
     # The test passes a bias as large as its own scatter, so a part of that stays in the error.
-    error = float(np.sqrt(0.75 * after**2 + 0.25 * before**2))
+    error = float(np.sqrt((after**2 + before**2) / 2))
     return replace(wide, damping_error=error) if agrees else narrow
 
 

@@ -6,6 +6,7 @@ one frequency, whatever the channels' units.
 """
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ FEWEST_CYCLES = 12
 TOWERING = 30  # a contrast that no burst of the forces makes
 _SCORE = 3.5  # standard deviations
 _CONTRAST = 1.8
+_SEEN = 0.7  # the share of a shape that earlier peaks nearby must hold, for it to be no new one
 _FLOOR = 0.004  # of a channel's power: structure below it is not believed
 
 
@@ -25,35 +27,39 @@ def find_peaks(spectrum: Spectrum, low: float, high: float) -> list[Mode]:
     first = max(2, int(0.4 * low / spectrum.step))
     stop = min(int(spectrum.top / spectrum.step), int(2 * high / spectrum.step) + 64)
     edges = proportional_edges(first, stop, 0.001, least=2)
-    peaks: list[Mode] = []
-    for peak, reach in _search(spectrum, edges):
-        inside = max(low, FEWEST_CYCLES * spectrum.step) <= peak.frequency_hz <= high
-        if inside and _is_new(peak, reach, peaks):
-            peaks.append(peak)
+    centres, widths, reaches, shapes = _search(spectrum, edges)
+    left = (max(low, FEWEST_CYCLES * spectrum.step) <= centres) & (centres <= high)
+    peaks, near = list[Mode](), np.zeros((len(centres), 0), bool)
+    for at in range(len(centres)):
+        if left[at] and _is_new(shapes[at], [peaks[i].shape for i in np.flatnonzero(near[at])]):
+            peaks.append(Mode(float(centres[at]), float(widths[at] / centres[at]), shapes[at]))
+            close = np.abs(centres - centres[at]) < np.maximum(reaches, 2 * widths[at])
+            left &= ~close | (np.abs(shapes @ shapes[at].conj()) ** 2 < _SEEN)
+            near = np.column_stack([near, close])
     return sorted(peaks, key=lambda peak: peak.frequency_hz)
 
 
-def is_prominent(spectrum: Spectrum, peak: Mode) -> bool:
-    """Whether the total power peaks there too. Between coherent modes, only the shape turns."""
-    offsets = np.array([-3, -1.5, -0.5, 0.5, 1.5, 3]) * max(peak.half_width, 4 * spectrum.step)
-    edges = np.rint((peak.frequency_hz + offsets) / spectrum.step).astype(int)
-    parts = (spectrum.lines[max(start, 0) : stop] for start, stop in edges.reshape(3, 2))
-    left, middle, right = (np.vdot(part, part).real / max(len(part), 1) for part in parts)
-    return bool(middle > 1.1 * max(left, right))
+def prominent(spectrum: Spectrum, peaks: list[Mode]) -> list[Mode]:
+    """The peaks whose own shape gains power there. Beside coherent modes, a shape only turns."""
+    kept: list[Mode] = []
+    for peak in sorted(peaks, key=lambda peak: peak.damping_ratio):
+        offsets = np.array([-3, -1, 1, 3]) * max(peak.half_width / spectrum.step, 4)
+        edges = np.maximum(peak.frequency_hz / spectrum.step + offsets, 0).astype(int)
+        parts = (spectrum.lines[start:stop] @ peak.shape.conj() for start, stop in pairwise(edges))
+        left, middle, right = (np.vdot(part, part).real / max(len(part), 1) for part in parts)
+        if middle > max(left, right) and not any(
+            abs(peak.frequency_hz - other.frequency_hz) < 1.5 * (peak.half_width + other.half_width)
+            and abs(np.vdot(peak.shape, other.shape)) ** 2 > 0.5
+            for other in kept
+        ):
+            kept.append(peak)
+    return kept
 
 
-def _is_new(peak: Mode, reach: float, peaks: list[Mode]) -> bool:
-    shapes = [
-        other.shape
-        for other in peaks
-        if abs(other.frequency_hz - peak.frequency_hz) < max(reach, 2 * other.half_width)
-    ]
-    if not shapes:
+def _is_new(shape: np.ndarray, others: list[np.ndarray]) -> bool:
+    if len(others) < 2:
         return True
-    if any(abs(np.vdot(shape, peak.shape)) ** 2 >= 0.7 for shape in shapes):
-        return False
-    span = np.linalg.qr(np.transpose(shapes))[0]
-    return bool(np.linalg.norm(span.conj().T @ peak.shape) ** 2 < 0.7)
+    return bool(np.linalg.norm(shape.conj() @ np.linalg.qr(np.transpose(others)).Q) ** 2 < _SEEN)
 
 
 class _Windows(NamedTuple):
@@ -66,8 +72,8 @@ class _Windows(NamedTuple):
     level: np.ndarray  # [window]; how often the bins have been doubled
 
 
-def _search(spectrum: Spectrum, edges: np.ndarray) -> list[tuple[Mode, float]]:
-    """Peaks with the reach of the window that saw them, the narrowest windows first."""
+def _search(spectrum: Spectrum, edges: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Frequencies, half-widths, windows' reaches and shapes, the narrowest windows first."""
     hertz, sums, counts = spectrum.sums(edges)
     worth = spectrum.independence[np.rint(hertz / spectrum.step).astype(int)]
     sums, counts = sums * worth, (counts * worth).astype(np.float32)
@@ -75,7 +81,9 @@ def _search(spectrum: Spectrum, edges: np.ndarray) -> list[tuple[Mode, float]]:
     while len(levels) < 8 and len(counts) >= 10:
         levels.append(_raised(sums, counts, moments / counts, len(levels)))
         sums, counts, moments = (x[..., :-1:2] + x[..., 1::2] for x in (sums, counts, moments))
-    return _peaks(_Windows(*map(np.concatenate, zip(*levels, strict=True)))) if levels else []
+    if not levels:
+        return (np.empty(0),) * 4
+    return _peaks(_Windows(*map(np.concatenate, zip(*levels, strict=True))))
 
 
 def _parts(values: np.ndarray) -> np.ndarray:
@@ -126,7 +134,7 @@ def _raised(sums: np.ndarray, counts: np.ndarray, hertz: np.ndarray, level: int)
     return _Windows(means, counts.T[at], sums, hertz[pair], np.full(len(at), level))
 
 
-def _peaks(windows: _Windows) -> list[tuple[Mode, float]]:
+def _peaks(windows: _Windows) -> tuple[np.ndarray, ...]:
     middle, left, right = windows.means.astype(complex).swapaxes(0, 1)
     size, hertz = middle.shape[1], windows.hertz
     floor = _FLOOR * np.einsum("pii->pi", middle + left + right).real + 1e-100
@@ -157,6 +165,5 @@ def _peaks(windows: _Windows) -> list[tuple[Mode, float]]:
     mixes, shapes, hertz = mixes[places, :, ranks], shapes[places, :, ranks], hertz[places]
     power = np.einsum("pi,pbij,pj->pb", mixes.conj(), windows.pair[places], mixes).real + 1e-300
     centres, steps = (power * hertz).sum(axis=1) / power.sum(axis=1), hertz[:, 1] - hertz[:, 0]
-    ratios = steps * np.minimum(1.5, 3 / np.sqrt(contrast[places, ranks])) / centres
-    peaks = map(Mode, centres.tolist(), ratios.tolist(), unit(shapes))
-    return list(zip(peaks, (1.5 * steps).tolist(), strict=True))
+    widths = steps * np.minimum(1.5, 3 / np.sqrt(contrast[places, ranks]))
+    return centres, widths, 1.5 * steps, unit(shapes)

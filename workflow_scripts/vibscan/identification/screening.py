@@ -83,7 +83,7 @@ def screen(record: TimeRecord) -> Screened:
                 f"{label} is missing or frozen for {lost.mean():.0%} of the record: left out, and "
                 "0 in the shapes."
             )
-        elif copy := _copy_of(record.values, channel, used):
+        elif used and (copy := _copy_of(record.values, channel, used)):
             copies[channel] = copy
             notes.append(f"{label} duplicates '{record.channels[copy[0]]}': counted once.")
         else:
@@ -116,10 +116,12 @@ def _runs(flags: np.ndarray) -> np.ndarray:
 
 
 def _lost(values: np.ndarray, known: np.ndarray) -> np.ndarray:
-    lost = np.zeros(len(values), bool)
+    lost, same = np.zeros(len(values), bool), values[1:] == values[:-1]
+    if known.all() and np.count_nonzero(same) < FROZEN:
+        return lost
     gaps = _runs(~known)
     gaps = gaps[np.diff(gaps)[:, 0] > BRIDGED]
-    held = _runs(values[1:] == values[:-1])
+    held = _runs(same)
     lengths = np.diff(held)[:, 0]
     # A coarse converter or a clipped channel holds values all the time, which is no dropout.
     usual = np.median(lengths) if len(lengths) > 20 else 0
@@ -139,7 +141,7 @@ def _is_ramp(values: np.ndarray) -> bool:
 
 
 def _copy_of(values: np.ndarray, channel: int, used: list[int]) -> tuple[int, float] | None:
-    some = values[:: max(1, len(values) // 1024), [*used, channel]].astype(float)
+    some = values[:: max(1, len(values) // 1024)][:, [*used, channel]].astype(float)
     some = some[np.isfinite(some).all(axis=1)]
     if len(some) < 16:
         return None
@@ -157,7 +159,8 @@ def _spikes(values: np.ndarray, finite: np.ndarray) -> np.ndarray:
     middle = some[len(some) // 2]
     reach = 5 * np.sort(np.abs(some - middle))[len(some) * 19 // 20]
     far = np.flatnonzero((values > middle + reach) | (values < middle - reach))
-    far = far[np.isfinite(values[far])]
+    if not len(far := far[np.isfinite(values[far])]):
+        return far
     around = np.clip(far[:, None] + np.r_[-12:-2, 3:13], 0, len(values) - 1)
     ringing = np.nan_to_num(np.abs(values[around] - middle)).max(axis=1)
     return far[np.abs(values[far] - middle) / 5 > ringing]

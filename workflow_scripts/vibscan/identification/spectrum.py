@@ -87,7 +87,7 @@ def transform(screened: Screened) -> Spectrum:
     scales, logs = np.empty(len(lines)), np.zeros(lines.shape[1], np.float32)
     for channel, values in enumerate(screened.signals()):
         scales[channel] = np.sqrt(values @ values / samples) or 1.0
-        values *= np.sqrt(2 * samples / (rate * energy)) / scales[channel]
+        values *= math.sqrt(2 * samples / (rate * energy)) / scales[channel]
         # Without a norm, NumPy would work in double precision.
         np.fft.rfft(values.astype(np.float32) * taper, norm="ortho", out=lines[channel])
         logs += np.log(np.abs(lines[channel]) + 1e-30)
@@ -135,7 +135,7 @@ def _steadiness(lines: np.ndarray) -> np.ndarray:
     """
     worth = np.ones(lines.shape[1], np.float32)
     for start, stop in pairwise(proportional_edges(0, len(worth), 0.5, least=400)):
-        phases = lines[:, max(0, min(start, stop - 400)) : min(stop, start + 4000)]
+        phases = lines[:, max(0, min(start, stop - 400)) : min(stop, start + 2000)]
         phases = phases * (1 / (np.abs(phases) + 1e-30))
         length = phases.shape[1] - _BURST_LAGS
         shifted = np.lib.stride_tricks.sliding_window_view(phases, length, axis=1)

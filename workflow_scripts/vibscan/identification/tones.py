@@ -4,12 +4,16 @@ A mode under random forces has a skirt and a swelling envelope, however light it
 tone is one sinusoid with no skirt, and a wandering one still has a steady envelope.
 """
 
+import statistics
+
 import numpy as np
 
 from vibscan.identification.mode import Mode
 from vibscan.identification.spectrum import Spectrum
 
 _NEAR, _FAR, _REMOVED = 5, 24, 256  # lines on each side
+_LIGHT = 0.0035  # a damping ratio
+_WANDER = 0.005  # of a tone's frequency
 _OFFSETS = np.linspace(-0.7, 0.7, 141)
 
 
@@ -24,6 +28,8 @@ def remove_steady_tones(spectrum: Spectrum) -> list[float]:
     kernels = _kernels(spectrum.taper, _OFFSETS, around)
     inner = kernels[:, near] / np.linalg.norm(kernels[:, near], axis=1, keepdims=True)
     for line in candidates:
+        if not spectrum.usable[line]:
+            continue
         local = lines[line + around].astype(complex)
         local /= np.median(np.abs(local), axis=0) + 1e-30
         along = local @ local[_FAR].conj()
@@ -43,7 +49,17 @@ def remove_steady_tones(spectrum: Spectrum) -> list[float]:
         lines[line + wide] -= np.outer(whole, amplitudes / np.vdot(kernel[near], kernel[near]))
         spectrum.usable[line - 1 : line + 2] = False
         tones.append(float((line + _OFFSETS[best]) * spectrum.step))
+        blank_side_bands(spectrum, tones[-1], amplitudes)
     return tones
+
+
+def blank_side_bands(spectrum: Spectrum, hertz: float, shape: np.ndarray) -> None:
+    """Mark the lines unusable that stand out near a tone, as they do if its speed varies."""
+    centre = round(hertz / spectrum.step)
+    reach = max(2 * _FAR, round(_WANDER * centre))
+    near = np.arange(max(centre - reach, 1), min(centre + reach, len(spectrum.lines) - 1))
+    power = np.abs(spectrum.lines[near] @ shape.conj()) ** 2
+    spectrum.usable[near[power > 12 * np.median(power), None] + np.arange(-1, 2)] = False
 
 
 def _spikes(lines: np.ndarray) -> np.ndarray:
@@ -73,9 +89,42 @@ def _kernels(taper: np.ndarray, offsets: np.ndarray, lines: np.ndarray) -> np.nd
     )
 
 
-def is_line(spectrum: Spectrum, peak: Mode) -> bool:
-    """A fitted peak narrower than the record resolves, and than any structure's: a weak tone."""
-    return peak.half_width < 0.6 * spectrum.step and peak.damping_ratio < 0.0005
+def machine_lines(spectrum: Spectrum, modes: list[Mode], tones: list[float]) -> list[Mode]:
+    """The fitted peaks that are weak, drifting or intermittent tones.
+
+    They are narrower than the record resolves and than any structure's, or far narrower than the
+    other modes. A peak that is only somewhat narrower must also come and go, or lie at a known tone.
+    """
+    damped = [mode.damping_ratio for mode in modes if mode.damping_ratio > _LIGHT]
+    usual = statistics.median(damped) if len(damped) > 1 else 0.0
+    return [
+        mode
+        for mode in modes
+        if (mode.half_width < 0.6 * spectrum.step and mode.damping_ratio < 0.0005)
+        or mode.damping_ratio < min(0.001, usual / 12)
+        or (
+            mode.damping_ratio < min(_LIGHT, usual / 4)
+            and (
+                any(abs(tone / mode.frequency_hz - 1) < _WANDER for tone in tones)
+                or _comes_and_goes(spectrum, mode)
+            )
+        )
+    ]
+
+
+def _comes_and_goes(spectrum: Spectrum, mode: Mode) -> bool:
+    """Whether a peak's height over its flanks varies in time by more than a mode's can."""
+    centre, width = round(mode.frequency_hz / spectrum.step), mode.half_width / spectrum.step
+    reach = min(round(12 * width), centre, len(spectrum.lines) - 1 - centre)
+    if (parts := min(int(width), 16)) < 4 or reach < 6 * width:
+        return False
+    offsets = np.arange(-reach, reach + 1)
+    along = spectrum.lines[centre + offsets] @ mode.shape.conj()
+    weights = np.abs(offsets) < 2 * width, np.abs(offsets) > 4 * width
+    powers = np.abs(np.fft.ifft(along * weights, 64 * parts * (1 + reach // 32 // parts))) ** 2
+    peak, flanks = powers.reshape(2, parts, -1).sum(axis=2) + 1e-300
+    chance = parts / (2 * width) * (1 + 3.3 * np.sqrt(2 / (parts - 1)))
+    return bool(np.log(peak / flanks).var(ddof=1) > chance)
 
 
 def remove_if_wandering(spectrum: Spectrum, peak: Mode) -> bool:
@@ -102,3 +151,19 @@ def remove_if_wandering(spectrum: Spectrum, peak: Mode) -> bool:
     loud = band[level > 5 * np.quantile(level, 0.25) / 0.29]
     spectrum.usable[loud.min(initial=centre) - 2 : loud.max(initial=centre) + 3] = False
     return True
+
+
+def distinct(tones: list[float]) -> list[float]:
+    """Rising, and only one of each run of close ones: a tone that wanders."""
+    hertz = np.sort(tones)
+    runs = np.split(hertz, 1 + np.flatnonzero(hertz[1:] > (1 + _WANDER) * hertz[:-1]))
+    return [float(run[len(run) // 2]) for run in runs if len(run)]
+
+
+def without_tones(spectrum: Spectrum, samples: int) -> np.ndarray:
+    """The tapered record [sample, channel] again, with the lines beside a tone in place of it."""
+    lines, good = spectrum.lines.copy(), np.flatnonzero(spectrum.usable)
+    bad = np.flatnonzero(~spectrum.usable)
+    nearest = np.rint(np.interp(bad, good, np.arange(len(good)))).astype(int)
+    lines[bad] = lines[good[np.clip(nearest + good[nearest] - bad, 0, len(good) - 1)]]
+    return np.fft.irfft(lines, samples, axis=0).astype(float)
