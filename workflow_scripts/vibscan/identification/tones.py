@@ -93,7 +93,7 @@ def machine_lines(spectrum: Spectrum, modes: list[Mode], tones: list[float]) -> 
     """The fitted peaks that are weak, drifting or intermittent tones.
 
     They are narrower than the record resolves and than any structure's, or far narrower than the
-    other modes. A peak that is only somewhat narrower must also come and go, or lie at a known tone.
+    other modes. A peak only somewhat narrower must also come and go, or lie at a known tone.
     """
     damped = [mode.damping_ratio for mode in modes if mode.damping_ratio > _LIGHT]
     usual = statistics.median(damped) if len(damped) > 1 else 0.0
