@@ -81,8 +81,8 @@ def test_noise_gives_no_modes_and_tensorflow_is_not_loaded(vibscan):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ("a.npy --method grid-weight", "does not go without --model"),
-        ("a.npy --model m --method efdd", "does not go with --model"),
+        ("a.npy --method grid-weight", "not 'grid-weight' without it"),
+        ("a.npy --model m --method efdd", "not 'efdd' with it"),
         ("a.npy --model m --method step-wise", "use --method grid-weight"),
         ("a.npy --model nowhere", "holds no damping model"),
         ("a.npy --model old", "format version 0"),

@@ -111,8 +111,8 @@ def _identifier(method: str | None, model: str | Path | None) -> Callable[..., I
 
     if model is None or method not in (None, *VARIANTS):
         raise InputError(
-            f"method: '{method}' does not go {'with' if model else 'without'} --model; give one of "
-            f"{', '.join(METHODS)} without it, or {' or '.join(VARIANTS)} with it"
+            f"method: give one of {', '.join(METHODS)} without --model, or "
+            f"{' or '.join(VARIANTS)} with it; not '{method}' {'with' if model else 'without'} it"
         )
     return partial(identify_with, find_model(Path(model).expanduser(), method))
 
