@@ -16,7 +16,9 @@ def number(text: str) -> float:
 
 
 def add_structure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("structure", type=Path, metavar="STRUCTURE", help="the tank's YAML file")
+    parser.add_argument(
+        "structure", type=Path, metavar="STRUCTURE", help="the YAML file of a tank or a frame"
+    )
 
 
 def add_state(parser: argparse.ArgumentParser) -> None:
@@ -34,12 +36,14 @@ def add_state(parser: argparse.ArgumentParser) -> None:
         default="intact",
         metavar="LABEL",
         help="such as 'L4T45(30)': level 4 has lost 30 %% of its thickness in the sector that "
-        "ends at 45 degrees (default: intact)",
+        "ends at 45 degrees; or 'C1(30)+B2(15)': the percent of stiffness that a frame's members "
+        "have lost (default: intact)",
     )
 
 
 def describe_state(arguments: argparse.Namespace) -> str:
-    return f"{arguments.structure}, fill {arguments.fill:g}, {arguments.damage}"
+    fill = f", fill {arguments.fill:g}" if arguments.fill else ""
+    return f"{arguments.structure}{fill}, {arguments.damage}"
 
 
 def channel_numbers(text: str) -> list[int]:

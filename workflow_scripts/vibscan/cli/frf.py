@@ -1,4 +1,4 @@
-"""Write a tank's frequency responses, as receptance in m/N, to a CSV file."""
+"""Write a structure's frequency responses, as receptance in m/N, to a CSV file."""
 
 import argparse
 from pathlib import Path
@@ -39,7 +39,7 @@ def run(arguments: argparse.Namespace) -> Result:
     from vibscan.measurements.output import require_writable
 
     out = arguments.out
-    # Which also keeps a slip of the shell's completion from replacing the tank's own file.
+    # Which also keeps a slip of the shell's completion from replacing the structure's own file.
     if out.suffix.lower() != ".csv":
         raise InputError(f"{out}: --out: give the name of a file that ends in .csv")
     require_writable(out)

@@ -1,4 +1,4 @@
-"""List a tank's lowest natural frequencies."""
+"""List a structure's lowest natural frequencies."""
 
 import argparse
 
@@ -19,8 +19,10 @@ def run(arguments: argparse.Namespace) -> Result:
     found = modes(
         arguments.structure, fill=arguments.fill, damage=arguments.damage, count=arguments.count
     )
+    entries = [mode._asdict() for mode in found]
     rows = [
-        {"Mode": str(place), "Frequency (Hz)": f"{hertz:#.6g}", "Harmonic": str(harmonic)}
-        for place, (hertz, harmonic) in enumerate(found, start=1)
+        {"Mode": str(place), "Frequency (Hz)": f"{mode['frequency_hz']:#.6g}"}
+        | ({"Harmonic": str(mode["harmonic"])} if "harmonic" in mode else {})
+        for place, mode in enumerate(entries, start=1)
     ]
-    return Result({"modes": [mode._asdict() for mode in found]}, describe_state(arguments), rows)
+    return Result({"modes": entries}, describe_state(arguments), rows)

@@ -15,3 +15,8 @@ def one_thread() -> AbstractContextManager:
 def require_fill(fill: float) -> None:
     if not 0 <= fill <= 1:
         raise InputError(f"fill: give a fraction of the wall's height from 0 to 1, not {fill:g}")
+
+
+def refuse_fill(fill: float | None) -> None:
+    if fill:
+        raise InputError("fill: a frame holds no liquid; leave it out")

@@ -1,15 +1,17 @@
-"""The modes and the responses of a described tank."""
+"""The modes and the responses of a described tank or frame."""
 
 from pathlib import Path
-from typing import get_args
+from typing import NamedTuple, get_args
 
 import numpy as np
 
-from vibscan.commands.common import one_thread, require_fill
+from vibscan.commands.common import one_thread, refuse_fill, require_fill
+from vibscan.dynamics.frames import FrameSimulator, lowest_modes, remaining
 from vibscan.dynamics.natural import NaturalMode, natural_modes
 from vibscan.dynamics.simulator import Solver
 from vibscan.dynamics.solvers import simulator
-from vibscan.structures.tank import read_tank
+from vibscan.structures.frame import Frame
+from vibscan.structures.reading import read_structure
 from vibscan.values.errors import InputError
 from vibscan.values.frf import Frf
 
@@ -19,20 +21,33 @@ MAX_LINES = 100_000
 MAX_VALUES = 10_000_000  # lines times channels
 
 
+class FrameMode(NamedTuple):
+    frequency_hz: float
+    shape: dict[str, float]  # by sensor, for unit modal mass
+
+
 def modes(
     structure: str | Path, *, fill: float = 0, damage: str = "intact", count: int = 10
-) -> list[NaturalMode]:
-    """The lowest `count` modes, ascending, of the tank in the YAML file `structure`.
+) -> list[NaturalMode] | list[FrameMode]:
+    """The lowest `count` modes, ascending, of the tank or frame in the YAML file `structure`.
 
-    `fill` is the liquid's height over the wall's, and `damage` a label like ``L4T45(30)``. An
-    intact tank's double mode is listed once; damage splits it, and both halves are listed.
+    `fill` is the liquid's height over a tank's wall, and `damage` a label like ``L4T45(30)`` or
+    ``C1(30)``. An intact tank's double mode is listed once; damage splits it, and both halves are
+    listed. A frame with few masses may have fewer modes.
     """
     require_fill(fill)
     if not 1 <= count <= MAX_MODES:
         raise InputError(f"count: give 1 to {MAX_MODES} modes, not {count}")
-    tank = read_tank(structure)
+    described = read_structure(structure)
     with one_thread():
-        return natural_modes(tank, fill, tank.damage_grid.parse(damage), count)
+        if not isinstance(described, Frame):
+            return natural_modes(described, fill, described.damage_grid.parse(damage), count)
+        refuse_fill(fill)
+        hertz, shapes = lowest_modes(
+            described, remaining(described, described.parse(damage)), count
+        )
+    by_sensor = (dict(zip(described.sensors, shape, strict=True)) for shape in shapes.tolist())
+    return list(map(FrameMode, hertz.tolist(), by_sensor))
 
 
 def frf(
@@ -52,14 +67,17 @@ def frf(
     axis = _even_lines(*hertz, lines)
     if solver not in get_args(Solver):
         raise InputError(f"solver: use {' or '.join(get_args(Solver))}, not '{solver}'")
-    tank = read_tank(structure)
-    losses = tank.damage_grid.parse(damage)
-    if lines > (most := MAX_VALUES // len(tank.channels)):
-        raise InputError(
-            f"lines: give at most {most} for the {len(tank.channels)} channels of {structure}"
-        )
+    described = read_structure(structure)
+    if not (channels := len(described.channels)):
+        raise InputError(f"{structure}: sensors: give one or more, each a node and a direction")
+    if lines > (most := MAX_VALUES // channels):
+        raise InputError(f"lines: give at most {most} for the {channels} channels of {structure}")
     with one_thread():
-        return simulator(tank, fill, axis[-1], solver).frf(axis, losses)
+        if isinstance(described, Frame):
+            refuse_fill(fill)
+            return FrameSimulator(described, axis[-1], solver).frf(axis, described.parse(damage))
+        losses = described.damage_grid.parse(damage)
+        return simulator(described, fill, axis[-1], solver).frf(axis, losses)
 
 
 def _even_lines(low: float, high: float, lines: int) -> np.ndarray:

@@ -1,6 +1,6 @@
 """The one fitter: least squares under a Gaussian prior, for a model that is itself a little wrong.
 
-It knows nothing of tanks. Its unknowns are some losses, and then nuisances of unit prior variance.
+Its unknowns are some losses, and then nuisances of unit prior variance.
 """
 
 from collections.abc import Callable
@@ -16,8 +16,13 @@ LOSS_SPREAD = 0.3  # keeps a loss that the data do not see from leaping
 class Trial(Protocol):
     """A model's prediction at one point, against the data."""
 
-    misfit: float  # the sum of the squared residuals r
-    variance: float  # what a unit of misfit is worth: the noise's, and the model's error's
+    @property
+    def misfit(self) -> float:
+        """The sum of the squared residuals r."""
+
+    @property
+    def variance(self) -> float:
+        """What a unit of misfit is worth: the noise's, and the model's error's."""
 
     def normal_equations(self) -> tuple[np.ndarray, np.ndarray]:
         """JᵀJ and Jᵀr, where J is the prediction's slope."""
@@ -38,7 +43,8 @@ class Fit:
 
     def spread(self) -> np.ndarray:
         """S, where S·Sᵀ is the unknowns' covariance."""
-        return linalg.lapack.dtrtri(linalg.cholesky(self.precision(self.variance)))[0]
+        factor = np.linalg.cholesky(self.precision(self.variance), upper=True)
+        return linalg.lapack.dtrtri(factor)[0] if factor.size else factor
 
     def variances(self) -> np.ndarray:
         return np.square(self.spread()).sum(axis=1)

@@ -20,8 +20,13 @@ MAX_BYTES = 4e9
 MAX_VECTORS = 4000
 
 
-def lanczos(system: Coupled, loads: np.ndarray, max_hertz: float) -> tuple[np.ndarray, np.ndarray]:
-    """ω², ascending, and the wall's shapes[dof, mode] of unit modal mass."""
+def lanczos(
+    system: Coupled, loads: np.ndarray, max_hertz: float, least: int = 1
+) -> tuple[np.ndarray, np.ndarray]:
+    """ω², ascending, and the solid's shapes[dof, mode] of unit modal mass.
+
+    The modes up to `max_hertz` are converged, and so are the lowest `least`.
+    """
     size, wet = len(loads), system.coupling.shape[0]
     wall = SymmetricSolver(sparse.triu(system.stiffness, format="csr"))
     liquid = SymmetricSolver(sparse.triu(system.laplacian, format="csr")) if wet else None
@@ -35,7 +40,8 @@ def lanczos(system: Coupled, loads: np.ndarray, max_hertz: float) -> tuple[np.nd
         return np.vstack([wall.solve(forces), pressure])
 
     random = np.random.default_rng(0).standard_normal((size + wet, RANDOM_STARTS))
-    block = np.hstack([np.pad(wall.solve(loads), ((0, wet), (0, 0))), deflect(random)])
+    static = wall.solve(loads) if loads.size else loads
+    block = np.hstack([np.pad(static, ((0, wet), (0, 0))), deflect(random)])
     limit = min(MAX_VECTORS, int(MAX_BYTES / 8 / len(block)))
     vectors = np.empty((limit, len(block)))  # only the rows in use take memory
     projected = np.zeros((limit, limit))
@@ -52,7 +58,7 @@ def lanczos(system: Coupled, loads: np.ndarray, max_hertz: float) -> tuple[np.nd
         if count:
             inverse, turn = linalg.eigh(projected[:count, :count], lower=False, driver="evd")
             wanted = inverse * (2 * np.pi * REACH * max_hertz) ** 2 > 1
-            wanted[-1] = True
+            wanted[-least:] = True
             residuals = np.linalg.norm(weights[count:] @ turn[previous:, wanted], axis=0)
             if (residuals <= TOLERANCE * inverse[wanted]).all():
                 squares = 1 / np.maximum(inverse[::-1], 1e-14 * inverse[-1])

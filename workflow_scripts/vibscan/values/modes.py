@@ -21,3 +21,26 @@ class Modes:
     references: tuple[str, ...]
     max_hertz: float
     harmonics: np.ndarray | None = None  # [mode under max_hertz]; a tank's waves around
+
+
+@dataclass(frozen=True, eq=False)
+class MeasuredModes:
+    """Some of a structure's modes, in any order, with shapes of any scale and sign.
+
+    The errors are standard deviations: of a frequency's logarithm, and of a shape's entries over
+    their RMS. NaN stands for whatever is not known.
+    """
+
+    hertz: np.ndarray  # [mode]
+    shapes: np.ndarray  # [mode, sensor of the structure]
+    hertz_errors: np.ndarray  # [mode]
+    shape_errors: np.ndarray  # [mode]
+
+    @staticmethod
+    def of(hertz: np.ndarray, shapes: np.ndarray) -> "MeasuredModes":
+        """Modes whose errors are not known."""
+        unknown = np.full(len(hertz), np.nan)
+        return MeasuredModes(np.asarray(hertz, float), np.asarray(shapes, float), unknown, unknown)
+
+    def only(self, kept: np.ndarray) -> "MeasuredModes":
+        return MeasuredModes(*(values[kept] for values in vars(self).values()))

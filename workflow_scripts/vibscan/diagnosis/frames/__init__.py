@@ -1,0 +1,1 @@
+"""The diagnosis of a frame from its measured modes."""
