@@ -1,4 +1,4 @@
-"""Say whether and where a tank is damaged, from files of its frequency responses."""
+"""Say whether and where a tank or a frame is damaged, from measurements of its vibration."""
 
 import argparse
 import sys
@@ -6,19 +6,23 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from vibscan.cli.arguments import add_structure, number
+from vibscan.cli.arguments import add_structure, add_time_record_options, number
 from vibscan.cli.result import Result
 
 if TYPE_CHECKING:
-    from vibscan.commands import Finding, Patch
+    from vibscan.commands import Finding, MemberLoss, Patch
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_structure(parser)
     parser.add_argument(
-        "files", nargs="+", metavar="FILE", help="responses, named as `vibscan frf` names them"
+        "files",
+        nargs="+",
+        metavar="FILE",
+        help="a tank's responses, named as `vibscan frf` names them; "
+        "or a frame's time record or table of modes",
     )
-    parser.add_argument("--baseline", metavar="FILE", help="a record of the same tank, intact")
+    parser.add_argument("--baseline", metavar="FILE", help="a file of the same structure, intact")
     parser.add_argument(
         "--fill",
         type=number,
@@ -29,11 +33,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--quantity",
         type=str.lower,
         metavar="receptance|mobility|accelerance",
-        help="what the files and the baseline hold, in SI units unless they name others "
+        help="what a tank's files and baseline hold, in SI units unless they name others "
         "(default: as each file states, or receptance)",
     )
     parser.add_argument(
-        "--band", type=number, nargs=2, metavar=("LOW", "HIGH"), help="use only these lines, in Hz"
+        "--band",
+        type=number,
+        nargs=2,
+        metavar=("LOW", "HIGH"),
+        help="only these lines or modes, in Hz",
     )
     parser.add_argument(
         "--false-alarm",
@@ -41,7 +49,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="RATE",
         help="the chance that a healthy record is called damaged (default: 0.001)",
     )
-    parser.add_argument("--model", metavar="DIR", help="apply a study's model in place of the fit")
+    add_time_record_options(parser)
+    parser.add_argument(
+        "--model",
+        metavar="DIR",
+        help="a study's model: in place of a tank's fit, or as a start for a frame's",
+    )
     parser.add_argument("--plot", metavar="DIR", help="draw a PNG for each file in this folder")
 
 
@@ -57,16 +70,17 @@ def run(arguments: argparse.Namespace) -> Result:
         band=arguments.band,
         false_alarm=arguments.false_alarm,
         model=arguments.model,
+        rate=arguments.rate,
+        channels=arguments.channels,
+        variable=arguments.variable,
         plot=arguments.plot,
         progress=partial(print, file=sys.stderr),
     )
+    tank = any(each.fill is not None for each in findings)
     rows = [
-        {
-            "File": each.file,
-            "Verdict": each.verdict,
-            "Fill": "-" if each.fill is None else f"{each.fill:.3f}",
-            "Thickness lost": _words(each.damage),
-        }
+        {"File": each.file, "Verdict": each.verdict}
+        | ({"Fill": "-" if each.fill is None else f"{each.fill:.3f}"} if tank else {})
+        | {"Thickness lost" if tank else "Stiffness lost": _words(each.damage)}
         for each in findings
     ]
     title = str(arguments.structure)
@@ -78,6 +92,7 @@ def run(arguments: argparse.Namespace) -> Result:
 
 
 def _entry(finding: "Finding") -> dict[str, object]:
+    modes = [mode._asdict() for mode in finding.frequencies]
     return {
         "file": finding.file,
         "verdict": finding.verdict,
@@ -85,7 +100,7 @@ def _entry(finding: "Finding") -> dict[str, object]:
         "damage": [patch._asdict() for patch in finding.damage],
         "alternatives": [[patch._asdict() for patch in other] for other in finding.alternatives],
         "fill": finding.fill,
-    }
+    } | ({"frequencies_hz": modes} if modes else {})
 
 
 def _note(finding: "Finding") -> str:
@@ -96,6 +111,7 @@ def _note(finding: "Finding") -> str:
     return "\n".join(["", *lines])
 
 
-def _words(damage: Sequence["Patch"]) -> str:
-    parts = (f"{100 * loss:.0f} % at level {level}, sector {n}" for level, n, loss in damage)
+def _words(damage: Sequence["Patch | MemberLoss"]) -> str:
+    places = {1: "in {}", 2: "at level {}, sector {}"}
+    parts = (f"{100 * loss:.0f} % {places[len(at)].format(*at)}" for *at, loss in damage)
     return "; ".join(parts) or "-"

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from vibscan.commands.diagnosing import diagnose as diagnose
     from vibscan.commands.finding import Finding as Finding
+    from vibscan.commands.finding import MemberLoss as MemberLoss
     from vibscan.commands.finding import Patch as Patch
     from vibscan.commands.identifying import Tracking as Tracking
     from vibscan.commands.identifying import identify as identify
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 _NAMES = {
     "diagnosing": ["diagnose"],
-    "finding": ["Finding", "Patch"],
+    "finding": ["Finding", "MemberLoss", "Patch"],
     "identifying": ["Tracking", "identify", "track"],
     "inspecting": ["Inspection", "inspect"],
     "simulating": ["frf", "modes"],

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import NormalDist
-from typing import Literal
 
 import numpy as np
 
@@ -18,8 +17,8 @@ from vibscan.diagnosis.scan import Catalogue, tabulated
 from vibscan.structures.tank import Tank
 from vibscan.values.damage import Damage
 from vibscan.values.frf import Frf
+from vibscan.values.verdict import FALSE_ALARM, Verdict
 
-FALSE_ALARM = 0.001
 ALTERNATIVE_COST = 14  # a thousandth of the best one's likelihood
 LEAST_LOSS, LEAST_LOSS_UNCALIBRATED = 0.01, 0.03
 # Shares of the record's energy, beyond what the baseline left unexplained.
@@ -32,7 +31,7 @@ MAX_LEFT = 0.03  # of the change from the intact tank
 class Diagnosis:
     """`damage` is the best fit's, also where the verdict is unknown and it is not to be trusted."""
 
-    verdict: Literal["healthy", "damaged", "unknown"]
+    verdict: Verdict
     reason: str
     damage: Damage
     alternatives: tuple[Damage, ...]
@@ -79,7 +78,7 @@ class Examiner:
 
         left, faultless = self._left(comparison), NEGLIGIBLE + least * comparison.spread
         limit = faultless + (MAX_LEFT * change if best.groups else 0)
-        verdict: Literal["healthy", "damaged", "unknown"] = "unknown"
+        verdict: Verdict = "unknown"
         if left > MAX_UNEXPLAINED + limit or strained > MAX_STRAIN:
             reason = (
                 "no state of this tank fits the record; check the tank, fill, units and sensors"

@@ -26,7 +26,8 @@ OUTLINES = ((style.BLUE, "-"), (style.GREEN, "--"), (style.BLACK, ":"))
 MOST_CHANNELS = 64
 MOST_NAMES = 16
 # Inches. The layout is by hand, since Matplotlib's takes seconds for 64 panels.
-LEFT, RIGHT, TEXT_LINE, WALL, LEGEND, BOTTOM = 0.7, 0.55, 0.15, 2.3, 1.05, 0.5
+TEXT_LINE, WALL, LEGEND, BOTTOM = 0.15, 2.3, 1.05, 0.5
+MARGINS = 0.7 / style.WIDTH, 1 - 0.55 / style.WIDTH  # left and right, as shares of the width
 
 
 def diagnosis_figure(
@@ -45,20 +46,9 @@ def diagnosis_figure(
     shown = min(len(measured.channels), MOST_CHANNELS) if measured else 0
     columns = max(1, int(np.ceil(np.sqrt(shown / 2))))
     rows = -(-shown // columns)
-    lines = textwrap.wrap(reason, 100, max_lines=8)
-    head = 0.65 + TEXT_LINE * len(lines)
     panels = rows * {1: 1.7, 2: 1.0}.get(columns, 0.8) + BOTTOM + 0.25 if shown else 0
-    height = head + WALL + LEGEND + panels
-    figure = style.new_figure(height)
-    figure.set_layout_engine("none")
-    left, right = LEFT / style.WIDTH, 1 - RIGHT / style.WIDTH
-
-    line = 1 - 0.3 / height
-    figure.text(left, line, verdict.capitalize(), size=14, weight="bold").set_color(
-        VERDICT_COLOURS[verdict]
-    )
-    figure.text(right, line, name if len(name) <= 60 else f"…{name[-60:]}", ha="right")
-    figure.text(left, 1 - 0.42 / height, "\n".join(lines), va="top")
+    figure = headed_figure(name, verdict, reason, WALL + LEGEND + panels)
+    height, (left, right) = figure.get_figheight(), MARGINS
     wall = figure.add_axes((left, (panels + LEGEND) / height, right - left, WALL / height))
     _wall(wall, tank, fill)
     _damage(wall, tank, damage, alternatives, VERDICT_COLOURS[verdict])
@@ -78,6 +68,20 @@ def diagnosis_figure(
         figure.legend(
             handles=figure.axes[1].lines, loc="lower right", bbox_to_anchor=corner, ncols=2
         )
+    return figure
+
+
+def headed_figure(name: str, verdict: str, reason: str, body: float) -> Figure:
+    """The verdict, the file's name and the reason, over `body` inches of empty space."""
+    lines = textwrap.wrap(reason, 100, max_lines=8)
+    height = 0.65 + TEXT_LINE * len(lines) + body
+    figure = style.new_figure(height)
+    figure.set_layout_engine("none")
+    (left, right), line = MARGINS, 1 - 0.3 / height
+    colour = VERDICT_COLOURS[verdict]
+    figure.text(left, line, verdict.capitalize(), size=14, weight="bold", color=colour)
+    figure.text(right, line, name if len(name) <= 60 else f"…{name[-60:]}", ha="right")
+    figure.text(left, 1 - 0.42 / height, "\n".join(lines), va="top")
     return figure
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
 import numpy as np
 from scipy import special
@@ -14,8 +13,8 @@ from vibscan.diagnosis.frames.search import Search
 from vibscan.structures.frame import Frame
 from vibscan.values.damage import INTACT, Damage
 from vibscan.values.modes import MeasuredModes
+from vibscan.values.verdict import FALSE_ALARM, Verdict
 
-FALSE_ALARM = 0.001
 MOST, BREADTH = 5, 4
 # Costs are −2 log odds.
 FURTHER_CAUSE = 5  # real damage is more often in one member than in two
@@ -28,8 +27,6 @@ MINOR = 0.3  # a loss under this share of the largest is the model's error, unle
 MAX_EXCESS, MAX_SHAPE_NOISE = 14, 0.15
 DISPENSABLE = 3  # one mode in so many may be left out
 UNLIKELY_MISFIT = 1e-4
-
-Verdict = Literal["healthy", "damaged", "unknown"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,121 @@
+"""Findings on a frame, from time records or tables of its modes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from vibscan.commands.common import one_thread
+from vibscan.commands.finding import Finding, Frequency, MemberLoss, naming
+from vibscan.diagnosis.frames.calibration import calibrate
+from vibscan.diagnosis.frames.verdict import diagnose_modes
+from vibscan.measurements.mode_table import read_mode_table
+from vibscan.measurements.reading import read_time_record
+from vibscan.measurements.sensors import columns_of, common_gains
+from vibscan.measurements.signals import listed
+from vibscan.structures.frame import Frame
+from vibscan.values.damage import Damage
+from vibscan.values.errors import InputError
+from vibscan.values.modes import MeasuredModes
+from vibscan.values.verdict import FALSE_ALARM
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from vibscan.diagnosis.frames.calibration import Calibration
+
+
+@dataclass(frozen=True)
+class FrameJudge:
+    """`rate`, `channels` and `variable` are for time records. A network may `propose` damage."""
+
+    frame: Frame
+    band: tuple[float, float] | None = None
+    false_alarm: float = FALSE_ALARM
+    rate: float | None = None
+    channels: Sequence[int] | None = None
+    variable: str | None = None
+    propose: "Callable[[Calibration, MeasuredModes], Damage] | None" = None
+
+    def read(self, path: str | Path) -> tuple[MeasuredModes, list[str]]:
+        table = read_mode_table(path, list(self.frame.sensors), self.variable)
+        modes, dead = self._identified(path) if table is None else self._live(table)
+        low, high = self.band or (0, np.inf)
+        modes = modes.only((low <= modes.hertz) & (modes.hertz <= high))
+        if not len(modes.hertz):
+            cure = "widen the band" if self.band else "give a longer record of the frame in motion"
+            raise InputError(f"{path}: shows no mode; {cure}")
+        return modes, [f"left out of {path}, as dead: {listed(dead)}"] if dead else []
+
+    def against(self, baseline: MeasuredModes | None) -> Callable[[MeasuredModes], Finding]:
+        with one_thread():
+            known = None if baseline is None else calibrate(self.frame, baseline, intact=True)
+
+        def judge(modes: MeasuredModes) -> Finding:
+            calibration = known or calibrate(self.frame, modes, intact=False)
+            proposals = [self.propose(calibration, modes)] if self.propose else []
+            found = diagnose_modes(self.frame, calibration, modes, proposals, self.false_alarm)
+            hertz = np.column_stack([found.used.hertz, found.intact_hertz, found.fitted_hertz])
+            return Finding(
+                found.verdict,
+                found.reason,
+                self._members(found.damage),
+                tuple(map(self._members, found.alternatives)),
+                frequencies=tuple(map(Frequency._make, hertz.tolist())),
+            )
+
+        return judge
+
+    def figure(self, finding: Finding) -> "Figure":
+        from vibscan.reporting.frame_diagnosis_figure import frame_diagnosis_figure
+
+        return frame_diagnosis_figure(
+            self.frame,
+            finding.file,
+            finding.verdict,
+            finding.reason,
+            damage=finding.damage,
+            alternatives=finding.alternatives,
+            frequencies=finding.frequencies,
+        )
+
+    def _members(self, damage: Damage) -> tuple[MemberLoss, ...]:
+        losses = sorted(damage.losses, key=lambda each: -each[1])
+        return tuple(MemberLoss(self.frame.groups[n], loss) for n, loss in losses)
+
+    def _live(self, table: MeasuredModes) -> tuple[MeasuredModes, list[str]]:
+        """A sensor that is 0 in every one of several modes has measured nothing."""
+        dead = ((table.shapes == 0).sum(axis=0) > 1) & ~np.nan_to_num(table.shapes).any(axis=0)
+        names = [name for name, lost in zip(self.frame.sensors, dead, strict=True) if lost]
+        return replace(table, shapes=np.where(dead, np.nan, table.shapes)), names
+
+    def _identified(self, path: str | Path) -> tuple[MeasuredModes, list[str]]:
+        from vibscan.diagnosis.frames.ambient import measured_modes
+        from vibscan.identification.identifier import identify_record
+
+        record = read_time_record(
+            path, rate=self.rate, channels=self.channels, variable=self.variable
+        )
+        names = self._named(path, record.channels)
+        columns = columns_of(path, names, list(self.frame.sensors))
+        gains = common_gains(path, names, record.units)
+        with naming(path), one_thread():
+            found = identify_record(record, band=self.band)
+        modes = [replace(mode, shape=mode.shape * gains) for mode in found.modes]
+        dead = [name for name, scale in zip(names, found.scales, strict=True) if not scale]
+        return measured_modes(modes, np.where(found.scales[columns] > 0, columns, -1)), dead
+
+    def _named(self, path: str | Path, names: tuple[str, ...]) -> tuple[str, ...]:
+        """Channels that the file only numbers are the frame's sensors, in their order."""
+        sensors = tuple(self.frame.sensors)
+        numbers = tuple(map(str, self.channels or range(1, len(names) + 1)))
+        if names != numbers or set(names) <= set(sensors):
+            return names
+        if len(names) != len(sensors):
+            raise InputError(
+                f"{path}: has {len(names)} channels without names, and the frame has "
+                f"{len(sensors)} sensors; name the columns, or choose them with --channels"
+            )
+        return sensors
