@@ -80,11 +80,11 @@ def modes_of(
     """Hz and shapes for `losses[sample, group]`, signed like `reference[mode, sensor]`."""
     hertz = np.zeros((len(losses), len(reference)), np.float32)
     shapes = np.zeros((len(losses), *reference.shape), np.float32)
-    counts = np.count_nonzero(losses, axis=1)
+    counts = np.maximum(np.count_nonzero(losses, axis=1), 1)
     for count in np.unique(counts):
         alike = np.flatnonzero(counts == count)
         for rows in np.split(alike, range(BATCH, len(alike), BATCH)):
-            groups = np.nonzero(losses[rows])[1].reshape(len(rows), count)
+            groups = np.argsort(-losses[rows], kind="stable")[:, :count]
             found = reduced.modes(groups, losses[rows[:, None], groups].astype(float))
             hertz[rows], shapes[rows] = (each[:, : len(reference)] for each in found)
     return hertz, np.where((shapes * reference).sum(axis=2, keepdims=True) < 0, -shapes, shapes)

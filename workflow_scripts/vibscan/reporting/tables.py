@@ -63,7 +63,7 @@ def noise_label(snr_db: float) -> str:
 
 def read_table(path: str | Path) -> pd.DataFrame:
     """A table that `write_table` wrote. A name stays text, even if it is `1` or `NA`."""
-    names = dict.fromkeys(["method", "condition"], str)
+    names = dict.fromkeys(["method", "condition", "frame", "element"], str)
     return pd.read_csv(path, dtype=names, keep_default_na=False, na_values=[""])
 
 

@@ -9,7 +9,7 @@ from vibscan.values.errors import InputError
 from vibscan.values.settings import read_yaml
 
 # The module whose `study_of(given, source)` checks a study. What it returns has `settings`.
-KINDS = {"tank": "tank_reading", "damping": "damping_settings"}
+KINDS = {"tank": "tank_reading", "damping": "damping_settings", "frame": "frames.settings"}
 
 
 def read_study(files: Sequence[Path], overrides: Mapping[str, Any] | None = None) -> Any:
@@ -18,8 +18,10 @@ def read_study(files: Sequence[Path], overrides: Mapping[str, Any] | None = None
     given: dict[str, Any] = {"name": "default" if stem == "config" else stem}
     for file in files:
         content = read_yaml(file)
-        if isinstance(content.get("structure"), str):
-            content["structure"] = file.parent / Path(content["structure"]).expanduser()
+        frames = content["frames"].values() if isinstance(content.get("frames"), dict) else ()
+        for part in (content, *frames):
+            if isinstance(part, dict) and isinstance(part.get("structure"), str):
+                part["structure"] = file.parent / Path(part["structure"]).expanduser()
         given = _amended(given, content)
     source = ", ".join(map(str, files)) + (" with --config" if overrides else "")
     given = _amended(given, overrides or {})
