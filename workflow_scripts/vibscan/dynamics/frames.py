@@ -4,19 +4,25 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
+from tqdm import tqdm
 
 from vibscan.dynamics.coupled import Coupled
 from vibscan.dynamics.direct import sweep
-from vibscan.dynamics.lanczos import lanczos
-from vibscan.dynamics.simulator import Simulator, Solver
+from vibscan.dynamics.lanczos import RANDOM_STARTS, lanczos
+from vibscan.dynamics.simulator import Simulator, Solver, response
 from vibscan.structures.frame import Frame
-from vibscan.structures.frame_model import FrameModel, build_frame
+from vibscan.structures.frame_model import FrameModel, build_frame, symmetric_lu
 from vibscan.values.damage import INTACT, NOMINAL, Damage, Parameters
 from vibscan.values.errors import InputError
 from vibscan.values.frf import Frf
 from vibscan.values.modes import Modes
 
 MARGIN = 1.5  # of the mesh's top over a band's: a response feels the modes just above it
+# The modes in a band beyond which a sweep is quicker than finding them: for few lines, and many.
+CROWDED = 200, 600
+MASSLESS = 1e12  # times the lowest ω²; a motion beyond it has no mass but for round-off
+GROWTH = 4  # the most by which one refinement raises the mesh's top
+REPEATED = 1e-6  # the relative gap in ω² under which two modes count as one repeated
 
 
 @dataclass(frozen=True)
@@ -26,7 +32,9 @@ class FrameSimulator(Simulator):
     solver: Solver = "reanalysis"
 
     def modes(self, damage: Damage = INTACT, parameters: Parameters = NOMINAL) -> Modes:
-        model, factors = self._state(damage, parameters)
+        return self._modes(*self._state(damage, parameters), parameters)
+
+    def _modes(self, model: FrameModel, factors: np.ndarray, parameters: Parameters) -> Modes:
         squares, vectors = solve(model, factors, hertz=self.max_hertz)
         energies = factors[model.owners, None] * np.square(model.root @ vectors)
         shapes = (model.sensors @ vectors).T / np.sqrt(parameters.density)
@@ -49,12 +57,18 @@ class FrameSimulator(Simulator):
         model, factors = self._state(damage, parameters)
         if model.slides and not hertz.all():
             raise InputError("hertz: a frame on rails has no static response; start above 0 Hz")
-        if self.solver != "direct":
-            return super().frf(hertz, damage, parameters)
+        if (
+            self.solver != "direct"
+            and not np.ptp(model.loss_factors)  # Unequal ones couple the modes.
+            and _modes_below(model, factors, self.max_hertz) <= np.clip(len(hertz), *CROWDED)
+        ):
+            return response(self._modes(model, factors, parameters), hertz)
         loads = model.sensors.T.toarray()
         system = _dry(model.stiffness(factors * (1 + 1j * model.loss_factors)), model.mass)
         motions = sweep(system, loads / parameters.density, 0.0, hertz)
-        return Frf(hertz, np.array([(x.T @ loads).ravel() for x in motions]), self.frame.channels)
+        shown = tqdm(motions, "Direct sweep", len(hertz), False, unit="line", delay=2, disable=None)
+        values = np.array([(model.sensors @ motion).T.ravel() for motion in shown])
+        return Frf(hertz, values, self.frame.channels)
 
     def _state(self, damage: Damage, parameters: Parameters) -> tuple[FrameModel, np.ndarray]:
         factors = remaining(self.frame, damage) * parameters.young / parameters.density
@@ -70,21 +84,37 @@ def remaining(frame: Frame, damage: Damage) -> np.ndarray:
 
 def lowest_modes(frame: Frame, factors: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """Hz and shapes[mode, sensor] of up to `count` modes, with each group's stiffness scaled."""
-    model = converged_model(frame, factors, count)
-    squares, vectors = solve(model, factors, count=count)
+    model, solution = _refine(frame, factors, count)
+    squares, vectors = solution or solve(model, factors, count=count)
     elastic = slice(model.slides, None)
     return np.sqrt(squares[elastic]) / (2 * np.pi), (model.sensors @ vectors[:, elastic]).T
 
 
 def converged_model(frame: Frame, factors: np.ndarray, count: int) -> FrameModel:
-    """A mesh that is fine enough for `count` modes. A coarser one's frequencies bound theirs."""
-    model = build_frame(frame)
+    """A mesh that is fine enough for `count` modes."""
+    return _refine(frame, factors, count)[0]
+
+
+def _refine(
+    frame: Frame, factors: np.ndarray, count: int
+) -> tuple[FrameModel, tuple[np.ndarray, np.ndarray] | None]:
+    """The converged mesh, and its solution if that is at hand.
+
+    A coarser mesh's frequencies bound the true ones, but its highest may be far too high.
+    """
+    model, top = build_frame(frame), 0.0
     while True:
-        squares = solve(model, factors, count=count)[0]
-        top = np.sqrt(squares[-1]) / (2 * np.pi)
-        finer = build_frame(frame, top / np.sqrt(factors))
-        if len(squares) == count + model.slides or finer.mass.shape <= model.mass.shape:
-            return finer
+        solution = solve(model, factors, count=count)
+        hertz = np.sqrt(solution[0][model.slides :]) / (2 * np.pi)
+        if not len(hertz):
+            raise InputError("masses: the frame moves only as a whole; give another node mass")
+        bound = hertz[-1] if len(hertz) == count else hertz[0] * np.sqrt(MASSLESS)
+        top, finer = max(top, hertz[(len(hertz) - 1) // 2]), model
+        while finer.mass.shape <= model.mass.shape:
+            top = min(bound, GROWTH * top)
+            finer = build_frame(frame, top / np.sqrt(factors))
+            if top == bound:
+                return (finer, None) if finer.mass.shape > model.mass.shape else (model, solution)
         model = finer
 
 
@@ -97,15 +127,35 @@ def solve(
     and the sensors' residual vectors.
     """
     stiffness, shift = shifted_stiffness(model, factors)
-    loads = model.sensors.T.toarray()[:, : 0 if count else None]
-    top, wanted = np.hypot(hertz, np.sqrt(shift) / (2 * np.pi)), count + model.slides
-    squares, vectors = lanczos(_dry(stiffness, model.mass), loads, top, max(wanted, 1))
-    if count:  # A motion without mass is no mode.
-        kept = np.flatnonzero(squares[:wanted] < 1e12 * squares[0])
-        squares, vectors = squares[kept], vectors[:, kept]
+    system = _dry(stiffness, model.mass)
+    if count:
+        squares, vectors = _lowest(system, count + model.slides)
+    else:
+        top = np.hypot(hertz, np.sqrt(shift) / (2 * np.pi))
+        squares, vectors = lanczos(system, model.sensors.T.toarray(), top)
     squares -= shift
     squares[: model.slides] = 0
     return squares, vectors
+
+
+def _lowest(system: Coupled, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Lanczos finds a frequency only as often as it has starts, and equal members repeat theirs."""
+    random, size, starts = np.random.default_rng(1), system.mass.shape[0], RANDOM_STARTS
+    while True:
+        loads = system.mass @ random.standard_normal((size, starts - RANDOM_STARTS))
+        squares, vectors = lanczos(system, loads, 0.0, count)
+        kept = np.flatnonzero(squares[:count] < MASSLESS * squares[0])
+        squares, vectors = squares[kept], vectors[:, kept]
+        repeats = np.searchsorted(squares, squares * (1 + REPEATED)) - kept
+        if not (repeats[:-starts] >= starts).any():
+            return squares, vectors
+        starts *= 2
+
+
+def _modes_below(model: FrameModel, factors: np.ndarray, hertz: float) -> int:
+    """By Sylvester's law of inertia."""
+    dynamic = model.stiffness(factors) - (2 * np.pi * hertz) ** 2 * model.mass
+    return int((symmetric_lu(dynamic).U.diagonal() < 0).sum())
 
 
 def shifted_stiffness(model: FrameModel, factors: np.ndarray) -> tuple[sparse.csr_array, float]:

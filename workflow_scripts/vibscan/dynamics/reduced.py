@@ -74,8 +74,13 @@ class Reduced:
         shapes = self._shapes @ turn + seen.T @ forces
         strains = strains.reshape(count, rank, -1)
         own = strains[..., self._wanted].mT
-        # The modes above the basis take their part statically, as in the intact frame.
-        return self._slopes(squares, shapes, own @ strains, own @ self._seen)
+        # The modes above the basis take their part statically, in the damaged frame.
+        lost = losses.repeat(rank)[:, None]
+        reach = reach.reshape(count, rank, len(lost))
+        among = reach[groups].reshape(len(lost), len(lost))
+        yielding = np.linalg.solve(np.eye(len(lost)) - lost * among, lost * seen)
+        static = own @ self._seen + own @ reach @ yielding
+        return self._slopes(squares, shapes, own @ strains, static)
 
     def mass_state(self) -> State:
         """The intact state, with slopes by mass added at each node, as a share of the first mode's.

@@ -4,6 +4,7 @@ import numpy as np
 
 _ROOTS, _WEIGHTS = np.polynomial.legendre.leggauss(4)
 STATIONS = (_ROOTS + 1) / 2  # the fractions of an element's length at which its section is given
+UPRIGHT = 1e-3  # the sine of the largest tilt that counts as none
 
 
 def beam_matrices(
@@ -38,16 +39,16 @@ def beam_matrices(
     return root(fields(slope, curvature), rigidities), motion.mT @ motion
 
 
-def local_axes(along: np.ndarray, roll: float, normal: np.ndarray | None) -> np.ndarray:
-    """The rows x, y and z of a beam that runs `along`, turned about x by `roll` degrees.
+def level_axes(along: np.ndarray) -> np.ndarray:
+    """The unrolled y of beams that run `along[beam, xyz]`: level, and the global y if upright."""
+    level = np.cross([0, 0, 1], along)
+    upright = np.linalg.norm(level, axis=1) < UPRIGHT * np.linalg.norm(along, axis=1)
+    return np.where(upright[:, None], [0, 1, 0], level)
 
-    Unrolled, y is level, and the global y for an upright beam; in a plane frame it is `normal`.
-    """
-    x = along / np.linalg.norm(along)
-    if normal is None:
-        upright = np.hypot(x[0], x[1]) < 1e-3
-        normal = np.array([0.0, 1.0, 0.0]) if upright else np.array([-x[1], x[0], 0.0])
-    z = np.cross(x, normal)
-    z /= np.linalg.norm(z)
-    y, turn = np.cross(z, x), np.radians(roll)
-    return np.array([x, np.cos(turn) * y + np.sin(turn) * z, np.cos(turn) * z - np.sin(turn) * y])
+
+def local_axes(along: np.ndarray, across: np.ndarray, rolls: np.ndarray) -> np.ndarray:
+    """[beam, axis, xyz]: x runs `along`, and y `across` until turned about x by `rolls` degrees."""
+    x, z = (v / np.linalg.norm(v, axis=1, keepdims=True) for v in (along, np.cross(along, across)))
+    y, turn = np.cross(z, x), np.radians(rolls)[:, None]
+    cos, sin = np.cos(turn), np.sin(turn)
+    return np.stack([x, cos * y + sin * z, cos * z - sin * y], axis=1)

@@ -1,11 +1,14 @@
 """The description of a plane or space frame. SI units; z points up."""
 
+import math
 import re
-from collections.abc import Collection, Iterable
+import textwrap
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable
 from typing import Annotated, Any, Literal, Self, get_args
 
 import numpy as np
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from vibscan.structures.damage_grid import MAX_LOSS
 from vibscan.structures.tank import Name
@@ -15,29 +18,47 @@ from vibscan.values.frf import Channel
 from vibscan.values.settings import Settings
 
 MAX_PARTS = 5000
+MAX_ELEMENTS = 100_000  # of the members, and of the slabs
+# These catch GPa, MPa, g/cm³ and millimetres. Slenderness is a beam's length over its area's root.
+MIN_YOUNG, MIN_DENSITY, MAX_SIZE, MAX_SLENDERNESS = 3e5, 25, 3000, 5000
 
 Direction = Literal["x", "y", "z", "rx", "ry", "rz"]
 DIRECTIONS: tuple[Direction, ...] = get_args(Direction)
+_NAMED = ("material", "section", "node")
 IN_PLANE = {"xz": ("x", "z", "ry"), "yz": ("y", "z", "rx"), "xy": ("x", "y", "rz")}
 
 
 def _held(given: Any) -> Any:
-    words = [given] if isinstance(given, str) else given
-    if not isinstance(words, list | tuple):
-        return given
-    meant = {"fixed": DIRECTIONS, "pinned": DIRECTIONS[:3]}
-    return [each for word in map(str.lower, map(str, words)) for each in meant.get(word, [word])]
+    words = re.findall(r"[^\s,]+", given) if isinstance(given, str) else given
+    meant = {"fixed": DIRECTIONS, "clamped": DIRECTIONS, "pinned": DIRECTIONS[:3]}
+    if isinstance(words, list | tuple):
+        held = [
+            each for word in words for each in meant.get(str(word).lower(), [str(word).lower()])
+        ]
+        if set(held) <= set(DIRECTIONS):
+            return held
+    raise ValueError(f"write fixed, pinned, or a list of the held ones of {', '.join(DIRECTIONS)}")
 
 
 def _by_direction(given: Any) -> Any:
     if isinstance(given, dict):
         return {str(key).lower(): value for key, value in given.items()}
+    if isinstance(given, list | tuple | bool):
+        raise ValueError("give one number, or one by direction, like {x: 3000, z: 3000}")
     return dict.fromkeys(DIRECTIONS[:3], given)
 
 
 def _at_both_ends(given: Any) -> Any:
     return given if isinstance(given, list | tuple) else (given, given)
 
+
+def _by_name(given: Any) -> Any:
+    if isinstance(given, dict):
+        raise ValueError("describe it under sections or materials, and give its name here")
+    return given
+
+
+Reference = Annotated[str, BeforeValidator(_by_name)]
 
 ByDirection = Annotated[
     dict[Direction, Annotated[float, Field(ge=0)]], BeforeValidator(_by_direction)
@@ -46,10 +67,18 @@ LossFactor = Annotated[float, Field(ge=0, le=1, description="η in K(1 + iη), f
 
 
 class Material(Settings):
-    young: float = Field(ge=1e3, le=1e18, description="Young's modulus, Pa.")
+    young: float = Field(le=1e20, description="Young's modulus, Pa.")
     poisson: float = Field(0.3, ge=0, lt=0.5, description="Poisson's ratio.")
     density: float = Field(ge=0, description="Density, kg/m³; 0 makes its members massless.")
     loss_factor: LossFactor = 0.02
+
+    @model_validator(mode="after")
+    def _in_si_units(self) -> Self:
+        if self.young < MIN_YOUNG:
+            raise ValueError(f"young: give it in Pa, like 2.1e11 for steel, not {self.young:g}")
+        if 0 < self.density < MIN_DENSITY and self.young > 1e9:
+            raise ValueError("density: give it in kg/m³, like 7850 for steel, or 0 for no mass")
+        return self
 
 
 class Section(Settings):
@@ -63,10 +92,10 @@ class Member(Settings):
     """A straight member, joined to every node that lies on it."""
 
     nodes: tuple[str, str]
-    section: Annotated[tuple[str, str], BeforeValidator(_at_both_ends)] = Field(
+    section: Annotated[tuple[Reference, Reference], BeforeValidator(_at_both_ends)] = Field(
         description="A name, or one for each end of a tapered member."
     )
-    material: str
+    material: Reference
     roll: float = Field(0, description="Degrees by which the section is turned about the member.")
     pinned: Literal["none", "start", "end", "both"] = Field(
         "none", description="The ends that carry no moment."
@@ -76,7 +105,7 @@ class Member(Settings):
 class Slab(Settings):
     nodes: tuple[str, str, str, str] = Field(description="The corners, in order around the panel.")
     thickness: float = Field(gt=0, description="m.")
-    material: str
+    material: Reference
 
 
 class Spring(Settings):
@@ -85,6 +114,11 @@ class Spring(Settings):
     )
     stiffness: ByDirection = Field(description="N/m or N·m/rad, by direction.")
     loss_factor: LossFactor = 0.02
+
+    @model_validator(mode="after")
+    def _can_stretch(self) -> Self:
+        _once("nodes: node", self.nodes)
+        return self
 
 
 class Sensor(Settings):
@@ -96,7 +130,7 @@ class Frame(Settings):
     kind: Literal["frame"] = "frame"
     plane: Literal["xz", "yz", "xy", None] = Field(None, description="None for a space frame.")
     lumped: bool = Field(False, description="Whether a member's mass sits at its nodes alone.")
-    slab_divisions: int = Field(4, ge=1, le=20, description="Elements along a panel's edge.")
+    slab_divisions: int = Field(8, ge=1, le=20, description="Elements along a panel's edge.")
     materials: dict[str, Material] = Field({})
     sections: dict[str, Section] = Field({})
     nodes: dict[str, tuple[float, float, float]] = Field(min_length=1, max_length=MAX_PARTS)
@@ -109,6 +143,31 @@ class Frame(Settings):
     supports: dict[str, Annotated[tuple[Direction, ...], BeforeValidator(_held)]] = Field({})
     masses: dict[str, ByDirection] = Field({}, description="kg, or kg·m² about an axis.")
     sensors: dict[Name, Sensor] = Field({}, max_length=1000)
+
+    @field_validator(
+        "materials", "sections", "nodes", "members", "slabs", "springs", "rigid_floors",
+        "supports", "masses", "sensors", mode="before",
+    )  # fmt: skip
+    @classmethod
+    def _named(cls, given: Any, info: ValidationInfo) -> Any:
+        """An empty table is none. Names count in any letter case, and a plane takes two numbers."""
+        if isinstance(given, list):
+            raise ValueError("write each on a line of its own as 'name: value', without a dash")
+        if not isinstance(given, dict):
+            return {} if given is None else given
+        if info.field_name == "nodes":
+            return {name: _in_space(name, x, info.data.get("plane")) for name, x in given.items()}
+        spell = {kind: _speller(info.data.get(f"{kind}s", {})) for kind in _NAMED}
+        spell["nodes"] = spell["node"]
+        if info.field_name in ("supports", "masses"):
+            _once("node", nodes := spell["node"](list(given)))
+            return dict(zip(nodes, given.values(), strict=True))
+        return {
+            name: {key: spell[key](x) if key in spell else x for key, x in part.items()}
+            if isinstance(part, dict)
+            else spell["node"](part)
+            for name, part in given.items()
+        }
 
     @model_validator(mode="after")
     def _known_names(self) -> Self:
@@ -128,6 +187,13 @@ class Frame(Settings):
         _once("members, slabs and springs: the name", map(_spelling, self.groups))
         _once("sensors: the name", map(_spelling, self.sensors))
         _once("rigid_floors: node", (n for floor in self.rigid_floors.values() for n in floor))
+        if any("_" in name for name in self.sensors):
+            _once("sensors: use names without '_', since the channel", map(str, self.channels))
+        # YAML reads both 1.1 and 1.10 in a member's nodes as one number.
+        decimals = [name for name in self.nodes if re.fullmatch(r"\d+\.\d+", name)]
+        _once("nodes: start the names with a letter, since", (str(float(x)) for x in decimals))
+        if len(self.slabs) * self.slab_divisions**2 > MAX_ELEMENTS:
+            raise ValueError(f"slab_divisions: lower it; the limit is {MAX_ELEMENTS} elements")
         if not self.groups:
             raise ValueError("members: give one or more")
         return self
@@ -146,17 +212,29 @@ class Frame(Settings):
                 raise ValueError(f"members.{name}.section: a bar cannot taper into a beam")
             if self.plane and member.roll:
                 raise ValueError(f"members.{name}.roll: in a plane frame, give that axis' iy")
-        for name, sensor in self.sensors.items():
-            held = self.supports.get(sensor.node, ())
-            if sensor.direction in held or sensor.direction not in self.directions:
-                raise ValueError(
-                    f"sensors.{name}: node {sensor.node} does not move in {sensor.direction}"
-                )
         if self.plane and (self.normal is not None):
             offsets = np.array(list(self.nodes.values())) @ self.normal
             if (astray := np.abs(offsets - np.median(offsets))).max() > 1e-6:
                 node = list(self.nodes)[astray.argmax()]
                 raise ValueError(f"nodes.{node}: lies outside the plane {self.plane}")
+        return self
+
+    @model_validator(mode="after")
+    def _in_metres(self) -> Self:
+        if (size := np.ptp(list(self.nodes.values()), axis=0).max()) > MAX_SIZE:
+            raise ValueError(f"nodes: the frame measures {size:g} m; give coordinates in metres")
+        for name, member in self.members.items():
+            length = math.dist(*(self.nodes[node] for node in member.nodes))
+            section = self.sections[member.section[0]]
+            if section.iy and length > MAX_SLENDERNESS * math.sqrt(section.area):
+                raise ValueError(f"members.{name}: is {length:g} m long; give nodes in metres")
+        # One such section may be meant as rigid.
+        gyration = [math.sqrt(each.iy / each.area) for each in self.sections.values() if each.iy]
+        if 0 < size / 2 < min(gyration, default=0):
+            raise ValueError("sections: are deeper than the frame; give area in m² and iy in m⁴")
+        for name, slab in self.slabs.items():
+            if 0 < size / 2 < slab.thickness:
+                raise ValueError(f"slabs.{name}.thickness: give it in metres")
         return self
 
     @property
@@ -171,6 +249,22 @@ class Frame(Settings):
     def groups(self) -> tuple[str, ...]:
         """What can be damaged, in the order of the damage groups' numbers."""
         return (*self.members, *self.slabs, *self.springs)
+
+    @property
+    def loss_factors(self) -> list[float]:
+        """Of each group."""
+        return [x.loss_factor for x in self._made_of] + [
+            x.loss_factor for x in self.springs.values()
+        ]
+
+    def has_mass(self, direction: str) -> bool:
+        added = (size for x in self.masses.values() for way, size in x.items() if way == direction)
+        return any(added) or any(material.density for material in self._made_of)
+
+    @property
+    def _made_of(self) -> list[Material]:
+        parts: list[Member | Slab] = [*self.members.values(), *self.slabs.values()]
+        return [self.materials[part.material] for part in parts]
 
     @property
     def channels(self) -> tuple[Channel, ...]:
@@ -193,7 +287,7 @@ class Frame(Settings):
             name, loss = match[1], round(float(match[2].replace(",", ".")) / 100, 12)
             if name not in numbers:
                 raise InputError(
-                    f"damage '{label}': '{name.upper()}' is no member; use {listed(self.groups)}"
+                    f"damage '{label}': '{name.upper()}' is no member; use {_choices(self.groups)}"
                 )
             if numbers[name] in losses:
                 raise InputError(f"damage '{label}': {self.groups[numbers[name]]} is given twice")
@@ -203,8 +297,31 @@ class Frame(Settings):
         return Damage.of(losses)
 
 
-def listed(names: Collection[str], most: int = 12) -> str:
-    return ", ".join([*list(names)[:most], *["…"] * (len(names) > most)])
+def _choices(names: Iterable[str]) -> str:
+    return textwrap.shorten(", ".join(names), 100, placeholder=" …")
+
+
+def _in_space(name: object, place: Any, plane: str | None) -> Any:
+    if isinstance(place, list | tuple) and len(place) == 2 and plane:
+        return [dict(zip(plane, place, strict=True)).get(axis, 0) for axis in "xyz"]
+    if not isinstance(place, list | tuple) or len(place) != 3:
+        raise ValueError(
+            f"{name}: write [x, y, z] with decimal points, or two numbers with 'plane: xz'"
+        )
+    return place
+
+
+def _speller(known: Collection[str]) -> Callable[[Any], Any]:
+    """What turns a name, or a list of them, into the only known one that is spelt alike."""
+    counts = Counter(map(_spelling, known))
+    names = {_spelling(name): name for name in known if counts[_spelling(name)] == 1}
+
+    def spell(given: Any) -> Any:
+        if isinstance(given, list):
+            return [names.get(_spelling(x), x) if isinstance(x, str) else x for x in given]
+        return names.get(_spelling(given), given) if isinstance(given, str) else given
+
+    return spell
 
 
 def _spelling(name: str) -> str:
@@ -214,7 +331,7 @@ def _spelling(name: str) -> str:
 def _require(field: str, kind: str, names: Iterable[str], known: Collection[str]) -> None:
     for name in names:
         if name not in known:
-            cure = f"use {listed(known)}" if known else f"add it under {kind}s"
+            cure = f"use {_choices(known)}" if known else f"add it under {kind}s"
             raise ValueError(f"{field}: unknown {kind} '{name}'; {cure}")
 
 

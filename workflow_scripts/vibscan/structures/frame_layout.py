@@ -29,10 +29,8 @@ def lay_out(frame: Frame) -> Layout:
     nodes = np.array(list(frame.nodes.values()))
     near = SAME_PLACE * np.linalg.norm(np.ptp(nodes, axis=0))
     joints, quads = _divide_slabs(frame, nodes, numbers, near)
-    members = [
-        _joints_on(name, [numbers[node] for node in member.nodes], joints, near)
-        for name, member in frame.members.items()
-    ]
+    members = _joints_on_members(frame, numbers, joints, near)
+    _require_joined(frame, joints, members, quads, near)
     named = [*frame.rigid_floors.values(), *(spring.nodes for spring in frame.springs.values())]
     used = {*quads.flat, *(joint for each in members for joint in each)}
     used |= {numbers[node] for each in named for node in each}
@@ -41,20 +39,56 @@ def lay_out(frame: Frame) -> Layout:
     return Layout(joints, numbers, members, quads)
 
 
-def _joints_on(name: str, ends: list[int], joints: np.ndarray, near: float) -> np.ndarray:
-    start, end = joints[ends]
-    if (length := np.linalg.norm(end - start)) <= near:
+def _joints_on_members(
+    frame: Frame, numbers: dict[str, int], joints: np.ndarray, near: float
+) -> list[np.ndarray]:
+    ends = np.array([numbers[node] for x in frame.members.values() for node in x.nodes], int)
+    ends = ends.reshape(-1, 2)
+    lengths = np.linalg.norm(joints[ends[:, 1]] - joints[ends[:, 0]], axis=1)
+    if (lengths <= near).any():
+        name = list(frame.members)[lengths.argmin()]
         raise InputError(f"members.{name}: has zero length; give it two nodes that lie apart")
-    along, reach = (end - start) / length, ON_MEMBER * length
-    places = (joints - start) @ along
-    inner = np.flatnonzero((places > reach) & (places < length - reach))
-    inner = inner[
-        np.linalg.norm(joints[inner] - start - np.outer(places[inner], along), axis=1) < reach
+    nearby = KDTree(joints).query_ball_point(joints[ends].mean(1), lengths * (0.5 - ON_MEMBER))
+    return [
+        _joints_on(name, pair, np.array(others), joints) if others else pair
+        for name, pair, others in zip(frame.members, ends, nearby, strict=True)
     ]
+
+
+def _joints_on(name: str, ends: np.ndarray, nearby: np.ndarray, joints: np.ndarray) -> np.ndarray:
+    start, end = joints[ends]
+    length = np.linalg.norm(end - start)
+    along, reach = (end - start) / length, ON_MEMBER * length
+    offsets = joints[nearby] - start
+    places = offsets @ along
+    inner = np.flatnonzero(np.linalg.norm(offsets - np.outer(places, along), axis=1) < reach)
     inner = inner[np.argsort(places[inner])]
     if (np.diff(places[inner]) < reach).any():
         raise InputError(f"members.{name}: two nodes share a place on it; end it at one of them")
-    return np.array([ends[0], *inner, ends[1]])
+    return np.array([ends[0], *nearby[inner], ends[1]])
+
+
+def _require_joined(
+    frame: Frame, joints: np.ndarray, members: list[np.ndarray], quads: np.ndarray, near: float
+) -> None:
+    """Refuse a node that lies on a slab, yet is tied to it neither directly nor by a beam."""
+    nodes = joints[: len(frame.nodes)]
+    for (name, slab), own in zip(frame.slabs.items(), quads, strict=True):
+        corners = np.array([frame.nodes[node] for node in slab.nodes])
+        edges = np.roll(corners, -1, axis=0) - corners
+        edges /= np.linalg.norm(edges, axis=1, keepdims=True)
+        normal = np.cross(edges[0], edges[1])
+        inward = np.cross(normal, edges)
+        on = np.abs((nodes - corners[0]) @ normal) < near
+        on &= (nodes @ inward.T - (corners * inward).sum(axis=1) > -near).all(axis=1)
+        for node in set(np.flatnonzero(on)) - set(own.flat):
+            if not any(node in each and np.isin(each, own).sum() > 1 for each in members) and (
+                np.linalg.norm(joints[own] - nodes[node], axis=-1).min() > near
+            ):
+                raise InputError(
+                    f"nodes.{list(frame.nodes)[node]}: lies on slab {name} between the points of "
+                    "its mesh; divide the slab into panels that meet at this node"
+                )
 
 
 def _divide_slabs(

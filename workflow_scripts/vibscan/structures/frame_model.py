@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import linalg, sparse
-from scipy.sparse.linalg import splu
+from scipy.sparse.linalg import SuperLU, splu
 
 from vibscan.fem.assembly import assemble
 from vibscan.structures import frame_elements
@@ -12,7 +12,6 @@ from vibscan.structures.frame import DIRECTIONS, Frame
 from vibscan.structures.frame_layout import Layout, lay_out
 from vibscan.values.errors import InputError
 
-MAX_DOFS = 1_000_000
 # The least eigenvalue of the stiffness, scaled to a unit diagonal, that is not round-off.
 MECHANISM = 1e-14
 
@@ -38,26 +37,22 @@ class FrameModel:
 def build_frame(frame: Frame, hertz: float | np.ndarray = 0.0) -> FrameModel:
     """The model that is converged up to `hertz`, which may differ by member."""
     layout = lay_out(frame)
-    tops = np.broadcast_to(hertz, len(frame.groups))
-    groups = [
-        *frame_elements.member_elements(frame, layout, tops),
-        *frame_elements.slab_elements(frame, layout),
-        *frame_elements.spring_elements(frame, layout),
-    ]
-    size = 6 * max(len(layout.joints), *(each.dofs.max() // 6 + 1 for each in groups))
-    if size > MAX_DOFS:
-        raise InputError(f"the model needs over {MAX_DOFS} unknowns; ask for fewer or lower modes")
-    root = sparse.vstack([_rows(each.roots, each.dofs, size) for each in groups], format="csr")
-    owners = np.repeat(np.arange(len(groups)), [each.roots[..., 0].size for each in groups])
+    kinds = []
+    if frame.members:
+        tops = np.broadcast_to(hertz, len(frame.groups))[: len(frame.members)]
+        kinds.append(frame_elements.member_elements(frame, layout, tops))
+    if frame.slabs:
+        kinds.append(frame_elements.slab_elements(frame, layout))
+    if frame.springs:
+        kinds.append(frame_elements.spring_elements(frame, layout))
+    size = 6 * max(len(layout.joints), *(each.dofs.max() // 6 + 1 for each in kinds))
+    root = sparse.vstack([_rows(each.roots, each.dofs, size) for each in kinds], format="csr")
+    root.eliminate_zeros()
+    owners = np.concatenate([each.owners.repeat(each.roots.shape[1]) for each in kinds])
     added = np.zeros(size)
     for node, masses in frame.masses.items():
         added[[_dof(layout, node, each) for each in masses]] = list(masses.values())
-    mass = sparse.diags_array(added, format="csr")
-    for width in {each.dofs.shape[1] for each in groups}:
-        alike = [each for each in groups if each.dofs.shape[1] == width]
-        mass += assemble(
-            np.vstack([x.masses for x in alike]), np.vstack([x.dofs for x in alike]), size
-        )
+    mass = sum((assemble(x.masses, x.dofs, size) for x in kinds), sparse.diags_array(added).tocsr())
 
     free = _free_motions(frame, layout, size, (abs(root).sum(axis=0) > 0) | (mass.diagonal() > 0))
     root, mass = root @ free, (free.T @ mass @ free).tocsr()
@@ -69,7 +64,7 @@ def build_frame(frame: Frame, hertz: float | np.ndarray = 0.0) -> FrameModel:
         frame,
         root[strained],
         owners[strained],
-        np.array([each.loss_factor for each in groups]),
+        np.array(frame.loss_factors),
         mass,
         free[: 6 * len(frame.nodes)],
         free[watched],
@@ -82,12 +77,15 @@ def require_stable(frame: Frame) -> None:
     model, nodes = build_frame(frame), list(frame.nodes)
     stiffness = model.stiffness(np.ones(len(frame.groups)))
     for node, direction in _rails(frame):
+        if not frame.has_mass(direction):
+            raise InputError(f"masses: the frame slides in {direction}; give it mass that way")
         held = model.motion[[6 * nodes.index(node) + DIRECTIONS.index(direction)]]
         stiffness += held.T @ held * stiffness.diagonal().max()
     diagonal = stiffness.diagonal()
     scale = sparse.diags_array(1 / np.sqrt(np.where(diagonal > 0, diagonal, 1)))
     scaled = (scale @ stiffness @ scale).tocsc()
-    factors = splu(scaled + MECHANISM * sparse.eye_array(len(diagonal), format="csc"))
+    regular = scaled + MECHANISM * sparse.eye_array(len(diagonal), format="csc")
+    factors = symmetric_lu(regular)
     softest = np.random.default_rng(0).standard_normal(len(diagonal))
     for _ in range(4):
         softest = factors.solve(softest)
@@ -99,6 +97,17 @@ def require_stable(frame: Frame) -> None:
             f"the frame is a mechanism: nothing resists node {nodes[node]} in "
             f"{DIRECTIONS[direction]}; add a support or a member, or unpin an end"
         )
+    for (name, sensor), moves in zip(frame.sensors.items(), abs(model.sensors).sum(1), strict=True):
+        if moves < 1e-12:
+            raise InputError(
+                f"sensors.{name}: node {sensor.node} does not move in {sensor.direction}; "
+                "choose another node or direction"
+            )
+
+
+def symmetric_lu(matrix: sparse.sparray) -> SuperLU:
+    """With pivots on the diagonal alone, so that their signs are those of the eigenvalues."""
+    return splu(matrix.tocsc(), "MMD_AT_PLUS_A", 0, options={"SymmetricMode": True})
 
 
 def _rails(frame: Frame) -> list[tuple[str, str]]:
@@ -137,7 +146,7 @@ def _rows(blocks: np.ndarray, dofs: np.ndarray, size: int) -> sparse.csr_array:
     """The rows of `blocks[element, row, dof]`, one below another, with columns at their `dofs`."""
     columns = np.broadcast_to(dofs[:, None], blocks.shape).ravel()
     starts = np.arange(0, blocks.size + 1, blocks.shape[2])
-    return sparse.csr_array((blocks.ravel(), columns, starts), shape=(len(starts) - 1, size))
+    return sparse.csr_array((blocks.flatten(), columns, starts), shape=(len(starts) - 1, size))
 
 
 def _dof(layout: Layout, node: str, direction: str) -> int:
