@@ -10,6 +10,7 @@ import numpy as np
 from vibscan.commands.common import one_thread
 from vibscan.commands.finding import Finding, Frequency, MemberLoss, naming
 from vibscan.diagnosis.frames.calibration import calibrate
+from vibscan.diagnosis.frames.pairing import UnlikeError
 from vibscan.diagnosis.frames.verdict import diagnose_modes
 from vibscan.measurements.mode_table import read_mode_table
 from vibscan.measurements.reading import read_time_record
@@ -54,9 +55,12 @@ class FrameJudge:
             known = None if baseline is None else calibrate(self.frame, baseline, intact=True)
 
         def judge(modes: MeasuredModes) -> Finding:
-            calibration = known or calibrate(self.frame, modes, intact=False)
-            proposals = [self.propose(calibration, modes)] if self.propose else []
-            found = diagnose_modes(self.frame, calibration, modes, proposals, self.false_alarm)
+            try:
+                calibration = known or calibrate(self.frame, modes, intact=False)
+                proposals = [self.propose(calibration, modes)] if self.propose else []
+                found = diagnose_modes(self.frame, calibration, modes, proposals, self.false_alarm)
+            except UnlikeError as error:
+                return Finding("unknown", str(error))
             hertz = np.column_stack([found.used.hertz, found.intact_hertz, found.fitted_hertz])
             return Finding(
                 found.verdict,

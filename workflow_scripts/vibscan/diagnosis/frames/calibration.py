@@ -4,11 +4,21 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from scipy import special
+from scipy.optimize import linear_sum_assignment
 
 from vibscan.diagnosis.fitting import Fit, fit
+from vibscan.diagnosis.frames import noise
 from vibscan.diagnosis.frames.evidence import Evidence, LinearTrial
-from vibscan.diagnosis.frames.noise import expected
-from vibscan.diagnosis.frames.pairing import UNLIKE, Paired, pair, pairable, pairing_costs, table_of
+from vibscan.diagnosis.frames.pairing import (
+    UNLIKE,
+    Paired,
+    UnlikeError,
+    pair,
+    pairable,
+    pairing_costs,
+    table_of,
+)
 from vibscan.dynamics.frames import converged_model, lowest_modes
 from vibscan.dynamics.reduced import Reduced, State
 from vibscan.structures.frame import Frame
@@ -17,13 +27,15 @@ from vibscan.values.modes import MeasuredModes
 
 # Standard deviations of the description's errors. Of log stiffness: each group's, and all groups'.
 SCATTER, COMMON = 0.04, 0.25
-# What no stiffness explains, such as masses and gains: in a log frequency, and in a shape's entry.
+# What no stiffness explains, such as masses: in a log frequency, and in a shape's entry.
 HERTZ_ERROR, SHAPE_ERROR = 0.005, 0.02
+GAIN_ERROR = 0.04  # of each sensor
+SPLIT = 0.01  # in log frequency: modes closer than this may blend in any way
 MAX_MODES, SURVEYED_MODES, SPARE_MODES = 12, 30, 2
 MAX_GROUPS = 1000
 WEAKEST = 0.5  # the share of its stiffness for which each member's mesh is converged
 RESTARTS = 4
-MAX_STRAIN = 4.0
+STRAY_CHANCE, STRAY_STRAIN = 1e-3, 2.5  # past both, a baseline's peak is no mode of the frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +49,7 @@ class Calibration:
     known: np.ndarray  # [mode, 1 + sensor]; the baseline's own variances, where it gives them
     strain: float = 1.0  # the baseline's misfit, over what the description's errors allow
     exact: bool = False
+    common: float = 0.0  # without a baseline, the model's log stiffness over the description's
 
 
 def exact_model(frame: Frame, count: int) -> Calibration:
@@ -51,6 +64,7 @@ def calibrate(frame: Frame, modes: MeasuredModes, *, intact: bool) -> Calibratio
     groups = len(frame.groups)
     if groups > MAX_GROUPS:
         raise InputError(f"the frame has {groups} parts, and the diagnosis takes {MAX_GROUPS}")
+    modes = modes.only(np.argsort(modes.hertz))
     table, seen = table_of(modes)
     count, common = _survey(frame, table, seen)
     model = converged_model(frame, np.full(groups, WEAKEST), count)
@@ -63,11 +77,11 @@ def calibrate(frame: Frame, modes: MeasuredModes, *, intact: bool) -> Calibratio
     start = np.append(common / COMMON, np.zeros(groups))
     described = reduced_at(tuple(start))
     if not intact:
-        return Calibration(described, prior, *_no_baseline(described))
-    kept = pairable(table, seen, described.intact)[:MAX_MODES]
+        return Calibration(described, prior, *_no_baseline(described), common=common)
+    kept = _genuine(modes, described.intact, prior)
     modes, table, seen = modes.only(kept), table[kept], seen[kept]
     known = known_variances(modes)
-    evidence = Evidence(table, seen, known + model_variances(table), expected(modes))
+    evidence = _loosely(modes)
 
     def predict(_: np.ndarray, nuisances: np.ndarray) -> LinearTrial:
         at = pair(table, seen, reduced_at(tuple(nuisances)).intact)
@@ -110,25 +124,63 @@ def signs(paired: Paired, state: State) -> np.ndarray:
     return np.where(turned & (np.arange(paired.table.shape[1]) > 0), -1.0, 1.0)
 
 
+def _loosely(modes: MeasuredModes) -> Evidence:
+    """The modes, with the errors that a description has whatever its stiffnesses."""
+    table, seen = table_of(modes)
+    variances = known_variances(modes) + model_variances(table)
+    variances[:, 1:] += np.square(GAIN_ERROR * table[:, 1:])
+    return Evidence(table, seen, variances, noise.expected(modes))
+
+
+def _genuine(modes: MeasuredModes, state: State, prior: np.ndarray) -> np.ndarray:
+    """The lowest modes that have a partner, less those that the others and the prior belie."""
+    candidates = np.arange(len(modes.hertz))
+    while True:
+        kept = candidates[pairable(*table_of(modes.only(candidates)), state)][:MAX_MODES]
+        if len(kept) < 3:
+            return kept
+        evidence = _loosely(modes.only(kept))
+        at, seen = pair(evidence.table, evidence.seen, state), evidence.seen
+        blends = noise.turning(at, seen, state, np.full(len(kept), SPLIT))
+        errors = np.concatenate([at.slopes @ prior, blends], axis=2)
+        white = evidence.whiten(at.table, at.slopes[..., :0], errors, evidence.known)
+        precision = np.linalg.inv(np.eye(seen.sum()) + white.nuisances @ white.nuisances.T)
+        pull, owners = precision @ white.residuals, np.nonzero(seen)[0]
+        # Each mode's misfit to what the others predict of it.
+        blocks = [np.flatnonzero(owners == mode) for mode in range(len(kept))]
+        misfits = [pull[b] @ np.linalg.solve(precision[np.ix_(b, b)], pull[b]) for b in blocks]
+        strains = misfits / special.chdtri(np.maximum(seen.sum(axis=1) - 1, 1), STRAY_CHANCE)
+        if strains.max() < STRAY_STRAIN * max(1, 2 * np.quantile(strains, 0.3)):
+            return kept
+        # A stray peak also casts doubt on its neighbours, and the frame's lowest are the surest.
+        stray = np.flatnonzero(strains > 0.7 * strains.max())[-1]
+        candidates = candidates[candidates != kept[stray]]
+
+
 def _survey(frame: Frame, table: np.ndarray, seen: np.ndarray) -> tuple[int, float]:
     """How many of the frame's modes it takes, and the log of the stiffness that pairs them best."""
     hertz, shapes = lowest_modes(frame, np.ones(len(frame.groups)), SURVEYED_MODES)
-    commons = np.linspace(-3, 3, 61) * COMMON
     # High modes lie so close that one is near any frequency, so the lowest count for more.
-    order = 2 * np.log(np.arange(1, len(hertz) + 1))
-    costs = np.array([pairing_costs(table, seen, hertz * np.exp(x / 2), shapes) for x in commons])
-    totals = np.minimum(costs + order, UNLIKE + order[-1]).min(axis=2).sum(axis=1)
-    best = np.argmin(totals + (commons / COMMON) ** 2 / 4)
-    liked = costs[best].min(axis=1) < UNLIKE
-    if 2 * liked.sum() < min(
-        len(liked), 2 * MAX_MODES, np.sum(table[:, 0] < np.log(hertz[-1])) or 1
-    ):
-        raise InputError(
+    weights = np.arange(1, len(hertz) + 1) ** -0.5
+
+    def matched(common: float) -> tuple[float, np.ndarray]:
+        costs = pairing_costs(table, seen, hertz * np.exp(common / 2), shapes)
+        gains = np.log(np.minimum((costs + 0.3) / UNLIKE, 1)) * weights
+        rows, partners = linear_sum_assignment(gains)
+        gains = gains[rows, partners]
+        return gains.sum() + (common / COMMON) ** 2 / 8, partners[gains < 0]
+
+    common = min(np.linspace(-4, 4, 81) * COMMON, key=lambda each: matched(each)[0])
+    partners = np.sort(matched(common)[1])[:MAX_MODES]
+    # Machines and loose parts may add any number of peaks, but then the frame's own are there too.
+    logs = np.log(hertz) + common / 2
+    spanned = np.sum((table[:, 0].min() - 0.1 < logs) & (logs < table[:, 0].max() + 0.1))
+    if 2 * len(partners) < min(len(table), max(spanned, 1), 6):
+        raise UnlikeError(
             f"its modes are not this frame's, which has {', '.join(f'{x:.3g}' for x in hertz[:5])} "
             "Hz; check the frame's file, the rate, and each sensor's name and direction"
         )
-    partners = np.sort((costs[best] + order).argmin(axis=1)[liked])[:MAX_MODES]
-    return max(partners[-1] + 1, len(partners)) + SPARE_MODES, float(commons[best])
+    return partners[-1] + 1 + SPARE_MODES, float(common)
 
 
 def _no_baseline(reduced: Reduced) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -2,35 +2,63 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from vibscan.diagnosis.frames import noise
 from vibscan.diagnosis.frames.calibration import (
+    GAIN_ERROR,
     MAX_MODES,
+    SPLIT,
     Calibration,
     known_variances,
     model_variances,
     signs,
 )
 from vibscan.diagnosis.frames.evidence import Evidence, Explanation
-from vibscan.diagnosis.frames.pairing import Paired, pair, pairable, pairing_costs, table_of
+from vibscan.diagnosis.frames.pairing import (
+    Paired,
+    UnlikeError,
+    pair,
+    pairable,
+    pairing_costs,
+    table_of,
+)
 from vibscan.diagnosis.frames.search import Search
 from vibscan.dynamics.reduced import State
 from vibscan.values.damage import Damage
-from vibscan.values.errors import InputError
 from vibscan.values.modes import MeasuredModes
 
-DRIFT = 0.01  # of all log frequencies since the baseline, as by temperature
 SHIFT_ERROR = 0.05  # the share of a change that a calibrated model gets wrong
 MOST_MASSES = 2
+BASELINE_SPLIT = 3e-4  # in log frequency: closer modes may blend otherwise than in the baseline
 GRID, GRID_GROUPS = np.linspace(0.05, 0.8, 16), 60
 GRID_GAP = 0.003  # the pairing cost that the grid's own steps leave
 
 
+class Conditions(NamedTuple):
+    """How a record may have come about. The errors are standard deviations since the baseline."""
+
+    cost: float  # −2 log of its prior odds
+    drift: float  # of all log frequencies, as by temperature
+    gains: float = 0.0  # of each sensor
+    computed: bool = False  # the modes have no errors but those that they state
+    as_described: bool = False  # what no baseline measured has no error in the description
+
+
+USUAL = Conditions(0, 0.01)
+DISTURBED = Conditions(8, 0.025, gains=0.05)
+COMPUTED = Conditions(2, 0.01, computed=True)
+IDEAL = Conditions(2, 0, computed=True, as_described=True)
+
+
 class Inquiry:
-    def __init__(self, calibration: Calibration, modes: MeasuredModes) -> None:
-        self._calibration, intact = calibration, calibration.reduced.intact
+    def __init__(
+        self, calibration: Calibration, modes: MeasuredModes, conditions: Conditions = USUAL
+    ) -> None:
+        self._calibration, self.conditions = calibration, conditions
+        intact = calibration.reduced.intact
         modes = modes.only(np.argsort(modes.hertz))
         table, seen = table_of(modes)
         kept = np.arange(len(table)) if calibration.exact else pairable(table, seen, intact)
@@ -38,17 +66,26 @@ class Inquiry:
             partners = pair(table[kept], seen[kept], intact).partners
             kept = kept[calibration.measured[partners, 0]]
         if not len(kept):
-            raise InputError("none of its modes is like one of the intact frame's")
+            raise UnlikeError("none of its modes is like one of the intact frame's")
         self.used = modes.only(kept := kept[:MAX_MODES])
         table, seen = table[kept], seen[kept]
         self.intact = at = pair(table, seen, intact)
         self._compared = compared = calibration.measured[at.partners] & seen
         known = known_variances(self.used) + calibration.known[at.partners]
+        stated = known[:, 0] * np.isfinite(self.used.hertz_errors)
+        self._spread = calibration.spread
         if not calibration.exact:
             table = table - compared * calibration.offsets[at.partners] * signs(at, intact)
+        if not (calibration.exact or conditions.computed):
             known += ~compared * model_variances(table)
-        self._mixing = noise.mixing(table, known[:, 0] * np.isfinite(self.used.hertz_errors))
-        self._unchanged = Evidence(table, seen, known, noise.expected(self.used))
+        if conditions.as_described and not compared.any():
+            table[:, 0] += calibration.common / 2
+            self._spread = self._spread[:, :0]
+        self._besides = noise.mixing(table, stated)
+        if not calibration.exact:
+            self._besides = np.concatenate([self._besides, *self._upsets(seen, stated)], axis=2)
+        prior = noise.COMPUTED if conditions.computed else noise.expected(self.used)
+        self._unchanged = Evidence(table, seen, known, prior)
         self._changed = replace(self._unchanged, known=known + self._shift_variances())
 
     def losses(self, most: int, proposals: Sequence[Damage] = (), breadth: int = 1) -> Search:
@@ -115,11 +152,19 @@ class Inquiry:
 
     def _nuisances(self, slopes: np.ndarray) -> np.ndarray:
         """Where there is a baseline, an error of the model counts only as damage changes it."""
-        calibration = self._calibration
-        errors = (slopes - self._compared[..., None] * self.intact.slopes) @ calibration.spread
-        drift = np.zeros((*slopes.shape[:2], int(self._compared.any())))
-        drift[:, 0] = DRIFT
-        return np.concatenate([drift, errors, self._mixing], axis=2)
+        errors = (slopes - self._compared[..., None] * self.intact.slopes) @ self._spread
+        return np.concatenate([errors, self._besides], axis=2)
+
+    def _upsets(self, seen: np.ndarray, variances: np.ndarray) -> list[np.ndarray]:
+        """Drift, the sensors' gains and the blending of double modes, as nuisances."""
+        at, compared, conditions = self.intact, self._compared, self.conditions
+        drift = np.zeros((*seen.shape, int(compared.any())))
+        drift[:, 0] = conditions.drift
+        gains = np.where(compared, conditions.gains, 0 if conditions.computed else GAIN_ERROR)
+        sure = compared[:, 1:].any(axis=1) | conditions.as_described
+        splits = np.hypot(np.where(sure, BASELINE_SPLIT, SPLIT), np.sqrt(variances))
+        blends = noise.turning(at, seen, self._calibration.reduced.intact, splits)
+        return [drift, noise.gains(at.table, gains), blends]
 
     def _shift_variances(self) -> np.ndarray:
         """A model that misses its baseline by more will also miss a change by more."""

@@ -8,10 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vibscan.diagnosis.frames.pairing import Paired
+from vibscan.dynamics.reduced import State
 from vibscan.values.modes import MeasuredModes
 
 LEAST = np.log(1e-4)
 MIXING = 1.5  # allows for a neighbour that is the stronger
+LEAST_TURN = 0.1
 
 
 class Expected(NamedTuple):
@@ -23,6 +26,10 @@ class Expected(NamedTuple):
     def surprise(self, levels: np.ndarray) -> float:
         """−2 log prior."""
         return float(np.square((levels - self.usual) / self.spreads).sum())
+
+
+# Of modes that were computed, and not measured.
+COMPUTED = Expected(np.log([3e-4, 3e-4, 3e-4]), np.full(3, 0.6))
 
 
 def expected(modes: MeasuredModes) -> Expected:
@@ -54,6 +61,30 @@ def mixing(table: np.ndarray, variances: np.ndarray) -> np.ndarray:
         table[neighbours, 1:] * shares[modes, neighbours, None]
     )
     return columns
+
+
+def turning(at: Paired, seen: np.ndarray, state: State, errors: np.ndarray) -> np.ndarray:
+    """[mode, 1 + sensor, nuisance]: any blend of a double mode's two shapes is as good a shape.
+
+    Modes count as double as far as their gap in log frequency is within `errors[mode]`.
+    """
+    gaps = at.table[:, :1] - np.log(state.hertz)
+    shares = errors[:, None] / np.hypot(gaps, errors[:, None])
+    close = shares > LEAST_TURN
+    modes, neighbours = np.nonzero(close & (close.sum(axis=1, keepdims=True) > 1))
+    shapes = state.shapes[neighbours] * seen[modes, 1:]
+    own = state.shapes[at.partners[modes]] * seen[modes, 1:]
+    sizes = np.maximum(np.linalg.norm(own, axis=1), np.linalg.norm(shapes, axis=1)) + 1e-300
+    gains = shares[modes, neighbours] * np.linalg.norm(at.table[modes, 1:], axis=1) / sizes
+    columns = np.zeros((*seen.shape, len(modes)))
+    columns[modes, 1:, np.arange(len(modes))] = shapes * gains[:, None]
+    return columns
+
+
+def gains(table: np.ndarray, errors: np.ndarray | float) -> np.ndarray:
+    """[mode, 1 + sensor, nuisance]: each sensor's gain, where its entries have such `errors`."""
+    columns = (table * errors)[..., None] * np.eye(table.shape[1])[:, 1:]
+    return columns[..., columns.any(axis=(0, 1))]
 
 
 def estimate(

@@ -10,10 +10,15 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from vibscan.dynamics.reduced import State
+from vibscan.values.errors import InputError
 from vibscan.values.modes import MeasuredModes
 
 # The gaps in log frequency and in MAC that cost alike, and the cost past which modes are no pair.
 HERTZ_GAP, MAC_GAP, UNLIKE = 0.1, 0.04, 16
+
+
+class UnlikeError(InputError):
+    """The measured modes are not the frame's."""
 
 
 class Paired(NamedTuple):

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy import special
 
 from vibscan.diagnosis.frames.calibration import Calibration
-from vibscan.diagnosis.frames.evidence import Explanation
-from vibscan.diagnosis.frames.inquiry import Inquiry, damage_of
-from vibscan.diagnosis.frames.search import Search
+from vibscan.diagnosis.frames.evidence import Explanation, normal_equations
+from vibscan.diagnosis.frames.inquiry import COMPUTED, DISTURBED, IDEAL, Inquiry, damage_of
+from vibscan.diagnosis.frames.search import BEND, Search
+from vibscan.measurements.signals import listed
 from vibscan.structures.frame import Frame
 from vibscan.values.damage import INTACT, Damage
 from vibscan.values.modes import MeasuredModes
@@ -19,14 +21,18 @@ MOST, BREADTH = 5, 4
 # Costs are −2 log odds.
 FURTHER_CAUSE = 5  # real damage is more often in one member than in two
 ALTERNATIVE_COST = 9
-MASS_COST = 9  # by which a loss must beat added mass
-DOUBTFUL = 0.5  # the share of a significant gain from which a record is no longer called healthy
-LEAST_LOSS, LEAST_LOSS_UNCALIBRATED = 0.05, 0.1
-MINOR = 0.3  # a loss under this share of the largest is the model's error, unless it is over 0.1
+MASS_COST = 6  # by which a loss must beat added mass
+# A record is not healthy past this share of a significant gain, nor if such a loss is likelier.
+DOUBTFUL, WORRYING_LOSS = 0.5, 0.15
+LEAST_LOSS, LEAST_LOSS_UNCALIBRATED = 0.045, 0.08
+MINOR = 0.3  # a loss under this share of the largest is the model's error, unless it is over 0.08
 # Past these the residuals are no noise: in its prior's cost, and as a share of a shape.
 MAX_EXCESS, MAX_SHAPE_NOISE = 14, 0.15
 DISPENSABLE = 3  # one mode in so many may be left out
 UNLIKELY_MISFIT = 1e-4
+# A record is healthy only if it rules out this loss, by this cost, in members that hold this share
+# of the modes' strain energy.
+TELLING_LOSS, RULED_OUT, COVERED = 0.3, 6, 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +73,14 @@ def diagnose_modes(
     return replace(found, reason=f"{found.reason}; left out, as no state fits it: {hertz} Hz")
 
 
+class Candidate(NamedTuple):
+    """A fit under some conditions, with its posterior cost."""
+
+    cost: float
+    found: Explanation
+    inquiry: Inquiry
+
+
 def _examine(
     frame: Frame,
     calibration: Calibration,
@@ -74,35 +88,32 @@ def _examine(
     proposals: Sequence[Damage],
     false_alarm: float,
 ) -> FrameDiagnosis:
-    inquiry, calibrated = Inquiry(calibration, modes), calibration.measured.any()
+    usual, calibrated = Inquiry(calibration, modes), bool(calibration.measured.any())
     least = LEAST_LOSS if calibrated else LEAST_LOSS_UNCALIBRATED
-    # Members that the sensors cannot tell apart each get a fit of their own.
-    search = inquiry.losses(MOST, [*proposals, *inquiry.single_losses(2 * BREADTH)], BREADTH)
-    intact = search.fits[()]
-    ranking = [each for each in _ranked(search) if each[1].estimates.max(initial=0) >= least]
-    cost, best = ranking[0] if ranking else (np.inf, intact)
-    significance = (intact.cost - cost) / (-2 * np.log(false_alarm))
-    if significance < 1:
-        best = intact
-    leads = _distinct([x for c, x in ranking if c < cost + ALTERNATIVE_COST], least)
+    candidates = _candidates(calibration, usual, proposals)
+    losses = [each for each in candidates if _worst(each) >= least]
+    sound = next(each for each in candidates if _worst(each) < least)
+    cost = losses[0].cost if losses else np.inf
+    significance = (sound.cost - cost) / (-2 * np.log(false_alarm))
+    _, best, inquiry = losses[0] if significance >= 1 else sound
+    leads = _distinct([x.found for x in losses if x.cost < cost + ALTERNATIVE_COST], least)
 
     def said(verdict: Verdict, reason: str, misfitting: int | None = None) -> FrameDiagnosis:
-        damage, others = {"damaged": (leads[:1], leads[1:]), "unknown": ([], leads)}.get(
-            verdict, ([], [])
-        )
+        shown = {"damaged": leads[1:4], "unknown": leads[:3] if significance > 0 else []}
         return FrameDiagnosis(
             verdict,
             reason,
-            damage[0] if damage else INTACT,
-            tuple(others[:3]),
+            leads[0] if verdict == "damaged" else INTACT,
+            tuple(shown.get(verdict, [])),
             inquiry.used,
             inquiry.hertz_of(inquiry.intact.table),
             inquiry.hertz_of(best.model.table),
             misfitting,
         )
 
-    if best.causes or not _fits(best):
-        mass_cost, mass = _ranked(inquiry.masses(BREADTH))[0]
+    if significance >= 1 or not _fits(best):
+        masses = [x for each in {usual, inquiry} for x in _ranked(each, each.masses(BREADTH))]
+        mass_cost, mass, _ = min(masses, key=lambda each: each.cost)
         if mass.causes and _fits(mass) and mass_cost < cost + MASS_COST:
             nodes = " and ".join(list(frame.nodes)[node] for node in mass.causes)
             reason = f"the modes have changed, but mass added at node {nodes} could be the cause"
@@ -110,22 +121,62 @@ def _examine(
     if not _fits(best):
         reason = "no state of this frame fits the modes; check the frame's file and the sensors"
         return said("unknown", reason, int(best.model.costs.argmax()))
-    if best.causes:
+    if significance >= 1:
         return said("damaged", f"{frame.label(leads[0])} fits the modes")
-    if significance > DOUBTFUL:
+    if significance > DOUBTFUL or (significance > 0 and _worst(losses[0]) > WORRYING_LOSS):
         return said("unknown", "the modes may have changed, but too little to tell damage")
+    return said(*_clearance(frame, best, calibrated))
+
+
+def _candidates(
+    calibration: Calibration, usual: Inquiry, proposals: Sequence[Damage]
+) -> list[Candidate]:
+    """The fits under the usual conditions, and those under others that hold; the best first."""
+    # Members that the sensors cannot tell apart each get a fit of their own.
+    starts = [*proposals, *usual.single_losses(2 * BREADTH)]
+    found = _ranked(usual, usual.losses(MOST, starts, BREADTH))
+    starts = [damage_of(each.found) for each in found[: 2 * BREADTH]]
+    calibrated, others = calibration.measured.any(), []
+    if calibrated and (found[0].found.causes or not _fits(found[0].found)):
+        others.append(DISTURBED)
+    if not calibrated or np.isnan(usual.used.hertz_errors).all():
+        others += [COMPUTED, IDEAL]
+    for conditions in others:
+        inquiry = Inquiry(calibration, usual.used, conditions)
+        ranked = _ranked(inquiry, inquiry.losses(MOST, starts, BREADTH // 2))
+        found += [each for each in ranked if _fits(each.found)]
+    return sorted(found, key=lambda each: each.cost)
+
+
+def _ranked(inquiry: Inquiry, search: Search) -> list[Candidate]:
+    def cost(found: Explanation) -> float:
+        further = FURTHER_CAUSE * max(len(found.causes) - 1, 0)
+        return search.cost(found) + further + inquiry.conditions.cost
+
+    return [Candidate(cost(each), each, inquiry) for each in sorted(search.fits.values(), key=cost)]
+
+
+def _worst(candidate: Candidate) -> float:
+    return float(candidate.found.estimates.max(initial=0))
+
+
+def _clearance(frame: Frame, intact: Explanation, calibrated: bool) -> tuple[Verdict, str]:
+    """That nothing shows means health only where a loss would have shown."""
+    gram, pull = normal_equations(intact.whitened)
+    size = TELLING_LOSS / (1 - BEND * TELLING_LOSS)
+    hidden = size**2 * gram.diagonal() - 2 * size * pull < RULED_OUT
+    energies = np.abs(intact.model.slopes[:, 0]).sum(axis=0)
+    names = listed([frame.groups[group] for group in np.flatnonzero(hidden)])
+    blind = f"a loss of {100 * TELLING_LOSS:g} % could hide in {names}"
+    if energies[~hidden].sum() < COVERED * energies.sum():
+        cure = "more modes or sensors" if calibrated else "a baseline"
+        return "unknown", f"the intact frame fits the modes, but {blind}; give {cure}"
     reason = "the intact frame fits the modes, and no loss does significantly better"
+    if hidden.any():
+        reason += f"; but {blind}"
     if not calibrated:
-        reason += "; but without a baseline, a small or an even loss would not show"
-    return said("healthy", reason)
-
-
-def _ranked(search: Search) -> list[tuple[float, Explanation]]:
-    costs = [
-        (search.cost(each) + FURTHER_CAUSE * max(len(each.causes) - 1, 0), each)
-        for each in search.fits.values()
-    ]
-    return sorted(costs, key=lambda each: each[0])
+        reason += "; without a baseline, a small or an even loss would not show"
+    return "healthy", reason
 
 
 def _distinct(fits: list[Explanation], least: float) -> list[Damage]:
