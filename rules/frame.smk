@@ -118,9 +118,9 @@ rule spot_check:
         settings=lambda wildcards: uses(
             frame=described(wildcards.frame), count=SETTINGS.spot_check, seed=SETTINGS.seed
         ),
-        code=code_of("frames/spot_check.py"),
+        code=code_of("frames/check_samples.py"),
     script:
-        "../workflow_scripts/frames/spot_check.py"
+        "../workflow_scripts/frames/check_samples.py"
 
 
 rule train:
@@ -143,9 +143,9 @@ rule train:
             network=SETTINGS.frames[wildcards.frame].architecture(wildcards.method),
             seed=SETTINGS.seed,
         ),
-        code=code_of("frames/train.py"),
+        code=code_of("frames/train_network.py"),
     script:
-        "../workflow_scripts/frames/train.py"
+        "../workflow_scripts/frames/train_network.py"
 
 
 rule train_proposer:
@@ -241,9 +241,9 @@ rule tabulate:
             counted_from=SETTINGS.counted_from,
             cases=CASES,
         ),
-        code=code_of("frames/tabulate.py"),
+        code=code_of("frames/tabulate_answers.py"),
     script:
-        "../workflow_scripts/frames/tabulate.py"
+        "../workflow_scripts/frames/tabulate_answers.py"
 
 
 rule draw:
@@ -268,9 +268,9 @@ rule draw:
     threads: 1
     params:
         settings=uses(counted_from=SETTINGS.counted_from),
-        code=code_of("frames/draw.py"),
+        code=code_of("frames/draw_frame.py"),
     script:
-        "../workflow_scripts/frames/draw.py"
+        "../workflow_scripts/frames/draw_frame.py"
 
 
 rule tune:

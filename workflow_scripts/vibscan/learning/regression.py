@@ -106,7 +106,7 @@ def train_regressor(
 def initial_weights(
     inputs: int, outputs: int, settings: Architecture, random: np.random.Generator
 ) -> Arrays:
-    weights, channels = {}, 1
+    weights, channels = Arrays(), 1
     for layer in range(settings.convolutions):
         sizes = [settings.kernel_size * channels, settings.kernels]
         weights |= dense_weights(sizes, random, f"convolution{layer}_")

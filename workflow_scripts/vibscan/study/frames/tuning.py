@@ -41,7 +41,8 @@ def compare(
     """A row for each trial. One that the samples' modes are too few for has no scores."""
     base = dict(network) | {"max_epochs": tuning.max_epochs}
     base |= {"convolutions": 0} if comparison in DENSE else {}
-    noisy, rows = [each.noisy(tuning.noise) for each in (training, validation)], []
+    noisy = [each.noisy(tuning.noise) for each in (training, validation)]
+    rows: list[dict[str, Any]] = []
     for trial in trials(comparison, tuning):
         rows.append({"comparison": comparison, "value": " + ".join(map(str, trial.values()))})
         modes = trial.pop("modes", len(training.intact_hertz))
