@@ -1,12 +1,13 @@
 """Frames beside OpenSeesPy: `uv run --with openseespy python benchmarks/frames.py`.
 
 It compares the frequencies of random space frames, and times the sampling of damaged states on the
-two reconstructions. OpenSeesPy's licence allows benchmarks only, so it is no dependency.
+two reconstructions, in processor time on one thread. OpenSeesPy's licence allows benchmarks only,
+so it is no dependency.
 """
 
 from itertools import pairwise, product
 from pathlib import Path
-from time import perf_counter
+from time import process_time
 
 import numpy as np
 import openseespy.opensees as ops
@@ -205,18 +206,18 @@ def sampling(name: str, samples: int) -> None:
     ones = np.ones(len(frame.groups))
     groups = random.random((samples, len(ones))).argsort(axis=1)[:, :DAMAGED]
     losses = random.uniform(0, MAX_LOSS, groups.shape)
-    start = perf_counter()
+    start = process_time()
     reduced = Reduced(converged_model(frame, (1 - MAX_LOSS) * ones, MODES), ones, MODES)
     batches = (slice(first, first + BATCH) for first in range(0, samples, BATCH))
     ours = np.vstack([reduced.modes(groups[each], losses[each])[0] for each in batches])
-    rate = samples / (perf_counter() - start)
+    rate = samples / (process_time() - start)
 
     mesh, rates = coarsest_mesh(frame), {}
     for system in SYSTEMS:
-        peer, theirs, start = Peer(frame, *mesh, system), [], perf_counter()
-        while perf_counter() < start + PEER_SECONDS:
+        peer, theirs, start = Peer(frame, *mesh, system), [], process_time()
+        while process_time() < start + PEER_SECONDS:
             theirs.append(peer.sample(groups[len(theirs)], losses[len(theirs)])[0])
-        rates[system] = len(theirs) / (perf_counter() - start)
+        rates[system] = len(theirs) / (process_time() - start)
     best, apart = max(rates, key=rates.__getitem__), np.abs(ours[: len(theirs)] / theirs - 1).max()
     print(
         f"{name}: {rate:.0f} samples/s; OpenSeesPy {rates[best]:.0f} ({best}, {peer.nodes} nodes); "

@@ -13,6 +13,7 @@ from vibscan.structures.frame import Frame
 from vibscan.structures.frame_model import build_frame, require_stable
 from vibscan.structures.reading import read_frame
 from vibscan.values.damage import Damage, Parameters
+from vibscan.values.errors import InputError
 
 STRUCTURES = Path(__file__).parents[2] / "config/structures"
 KINDS = ["space", "square", "massless", "springs", "slabs", "floors", "rails"]
@@ -149,6 +150,29 @@ def test_a_rods_response_above_hundreds_of_modes():
     assert found == pytest.approx(np.tan(5 * wave) / (rigidity * wave), rel=1e-3)
 
 
+def test_a_sensor_on_a_massless_overhang_answers_statically():
+    frame = built(
+        {
+            "plane": "xz",
+            "materials": {"m": {"young": 1e8, "density": 0, "loss_factor": 0}},
+            "sections": {"s": {"area": 1e-2, "iy": 1e-5}},
+            "nodes": {1: [0, 0], 2: [3, 0], 3: [5, 0]},
+            "members": {"M": {"nodes": [1, 3], "section": "s", "material": "m"}},
+            "supports": {2: "fixed"},
+            "masses": {3: 10},
+            "sensors": {"A": {"node": 1, "direction": "z"}},
+        }
+    )
+    np.testing.assert_allclose(FrameSimulator(frame, 5).frf(np.arange(6.0)).values, 27 / 3e3)
+
+
+def test_a_rigid_floor_does_not_hide_a_mechanism():
+    frame = tower("space") | {"supports": {"00": "pinned"}}
+    frame["rigid_floors"] = {"all": list(frame["nodes"])}
+    with pytest.raises(InputError, match="mechanism"):
+        built(frame)
+
+
 def test_an_oscillators_response():
     spring = {"nodes": [1], "stiffness": {"x": 4e4}, "loss_factor": 0.1}
     frame = built(
@@ -181,7 +205,7 @@ def whole(model, factors, groups, losses, count=COUNT):
     ]
 
 
-@pytest.mark.parametrize(("most", "limits"), [(0.5, (1e-4, 0.005)), (0.9, (5e-3, 0.05))])
+@pytest.mark.parametrize(("most", "limits"), [(0.5, (1e-4, 0.005)), (0.9, (2e-3, 0.03))])
 def test_reduced_modes_are_the_whole_models(case, most, limits, request):
     (model, factors, reduced), random = case, np.random.default_rng(4)
     groups = np.array([random.choice(reduced.groups, 4, replace=False) for _ in range(6)])
@@ -194,6 +218,24 @@ def test_reduced_modes_are_the_whole_models(case, most, limits, request):
         errors.append([np.abs(hertz / true_hertz - 1), apart / np.linalg.norm(true_shapes, axis=1)])
     print(f"\n{request.node.name}:", worst := np.max(errors, axis=(0, 2)))
     assert (worst < limits).all()
+
+
+def test_a_higher_mode_may_fall_among_the_wanted():
+    """Two separate cantilevers, of which the stiffer is damaged."""
+    frame = built(
+        {
+            "plane": "xz",
+            "materials": {"m": {"young": 2e11, "density": 7850}},
+            "sections": {"s": {"area": 5e-3, "iy": 5e-5}},
+            "nodes": {1: [0, 0], 2: [0, 4], 3: [1, 0], 4: [1, 3.8]},
+            "members": {n: {"nodes": [n, n + 1], "section": "s", "material": "m"} for n in (1, 3)},
+            "supports": {1: "fixed", 3: "fixed"},
+        }
+    )
+    reduced = Reduced(build_frame(frame, 50), np.ones(2), 1)
+    state = reduced.state(np.array([1]), np.array([0.36]))
+    assert state.hertz == pytest.approx(0.8 * (4 / 3.8) ** 2 * reduced.intact.hertz, rel=1e-4)
+    assert state.log_hertz_slopes[0] == pytest.approx([0, -0.5 / 0.64], abs=1e-4)
 
 
 def test_slopes_are_those_of_the_whole_model(case):

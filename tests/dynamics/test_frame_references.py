@@ -234,6 +234,18 @@ def test_rigid_link(check):
     check(frame, [(10 * flexibility) ** -0.5 / (2 * np.pi)], 1e-5)
 
 
+def test_rigid_link_on_a_soft_spring(check):
+    frame = ROD | {"nodes": {"a": [0, 0], "b": [2, 0], "c": [4, 2]}, "masses": {"a": 100, "c": 200}}
+    frame["materials"] = MASSLESS["materials"] | {"rigid": {"young": 1e6 * YOUNG, "density": 0}}
+    frame["members"] = ROD["members"] | {"L": member("b", "c", material="rigid")}
+    frame["supports"] = {"a": ["z"], "c": ["z", "ry"]}
+    frame["springs"] = {"K": {"nodes": ["a"], "stiffness": 100}}
+    link = np.sqrt(8) * (4 / 3 / IY + 0.5 / AREA) / (1e6 * YOUNG)
+    flexibility = 2 / (YOUNG * AREA) + link
+    squares = np.array([100 / 300, (1 / 100 + 1 / 200) / flexibility])
+    check(frame, np.sqrt(squares) / (2 * np.pi))
+
+
 @pytest.mark.parametrize("copies", [5, 13])
 def test_equal_members_repeat_a_frequency(check, copies):
     nodes = {str((n, k)): [n, LENGTH * k] for n in range(copies) for k in (0, 1)}

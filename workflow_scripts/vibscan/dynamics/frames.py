@@ -9,6 +9,7 @@ from tqdm import tqdm
 from vibscan.dynamics.coupled import Coupled
 from vibscan.dynamics.direct import sweep
 from vibscan.dynamics.lanczos import RANDOM_STARTS, lanczos
+from vibscan.dynamics.ritz import ritz
 from vibscan.dynamics.simulator import Simulator, Solver, response
 from vibscan.structures.frame import Frame
 from vibscan.structures.frame_model import FrameModel, build_frame, symmetric_lu
@@ -20,7 +21,9 @@ from vibscan.values.modes import Modes
 MARGIN = 1.5  # of the mesh's top over a band's: a response feels the modes just above it
 # The modes in a band beyond which a sweep is quicker than finding them: for few lines, and many.
 CROWDED = 200, 600
+WIDE = 300  # times the first frequency; above it, round-off may spoil a modal sum
 MASSLESS = 1e12  # times the lowest ω²; a motion beyond it has no mass but for round-off
+MODES_A_START = 16  # For many modes, wider blocks of Lanczos vectors are quicker.
 GROWTH = 4  # the most by which one refinement raises the mesh's top
 REPEATED = 1e-6  # the relative gap in ω² under which two modes count as one repeated
 
@@ -62,7 +65,9 @@ class FrameSimulator(Simulator):
             and not np.ptp(model.loss_factors)  # Unequal ones couple the modes.
             and _modes_below(model, factors, self.max_hertz) <= np.clip(len(hertz), *CROWDED)
         ):
-            return response(self._modes(model, factors, parameters), hertz)
+            modes = self._modes(model, factors, parameters)
+            if self.max_hertz < WIDE * modes.hertz[model.slides :].min(initial=np.inf):
+                return response(modes, hertz)
         loads = model.sensors.T.toarray()
         system = _dry(model.stiffness(factors * (1 + 1j * model.loss_factors)), model.mass)
         motions = sweep(system, loads / parameters.density, 0.0, hertz)
@@ -127,10 +132,17 @@ def solve(
     and the sensors' residual vectors.
     """
     stiffness, shift = shifted_stiffness(model, factors)
-    system = _dry(stiffness, model.mass)
     if count:
-        squares, vectors = _lowest(system, count + model.slides)
+        vectors = _lowest(_dry(stiffness, model.mass), count + model.slides)
+        # Energies summed from strains escape the round-off that K has beside a rigid link.
+        strains = np.sqrt(factors)[model.owners, None] * (model.root @ vectors)
+        inertia = vectors.T @ (model.mass @ vectors)
+        squares, turn = ritz(strains.T @ strains + shift * inertia, inertia)
+        kept = np.flatnonzero(squares[: count + model.slides] < MASSLESS * squares[0])
+        squares, vectors = squares[kept], vectors @ turn[:, kept]
     else:
+        # Lanczos cannot go on from a sensor's deflection that moves no mass at all.
+        system = _dry(stiffness, model.mass + sparse.diags_array(1e-30 * stiffness.diagonal()))
         top = np.hypot(hertz, np.sqrt(shift) / (2 * np.pi))
         squares, vectors = lanczos(system, model.sensors.T.toarray(), top)
     squares -= shift
@@ -138,17 +150,19 @@ def solve(
     return squares, vectors
 
 
-def _lowest(system: Coupled, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """Lanczos finds a frequency only as often as it has starts, and equal members repeat theirs."""
-    random, size, starts = np.random.default_rng(1), system.mass.shape[0], RANDOM_STARTS
+def _lowest(system: Coupled, count: int) -> np.ndarray:
+    """Vectors that span the lowest modes.
+
+    Lanczos finds a frequency only as often as it has starts, and equal members repeat theirs.
+    """
+    random, starts = np.random.default_rng(1), max(RANDOM_STARTS, count // MODES_A_START)
     while True:
-        loads = system.mass @ random.standard_normal((size, starts - RANDOM_STARTS))
-        squares, vectors = lanczos(system, loads, 0.0, count)
-        kept = np.flatnonzero(squares[:count] < MASSLESS * squares[0])
-        squares, vectors = squares[kept], vectors[:, kept]
-        repeats = np.searchsorted(squares, squares * (1 + REPEATED)) - kept
-        if not (repeats[:-starts] >= starts).any():
-            return squares, vectors
+        pushes = random.standard_normal((system.mass.shape[0], starts - RANDOM_STARTS))
+        squares, vectors = lanczos(system, system.mass @ pushes, 0.0, count)
+        squares = squares[:count][squares[:count] < MASSLESS * squares[0]]
+        ends = np.searchsorted(squares, squares * (1 + REPEATED))
+        if not ((ends - np.arange(len(ends)) >= starts) & (ends < count)).any():
+            return vectors[:, : count + starts]
         starts *= 2
 
 

@@ -17,6 +17,7 @@ from vibscan.fem.sparse_solver import SymmetricSolver
 from vibscan.structures.frame_model import FrameModel
 
 SPARE_MODES = 15  # beyond one more for each that is wanted
+NEAR = 2  # times the last wanted ω²; a loss may bring the modes up to there among the wanted
 PROBES = 6  # random damaged states, whose strains choose each group's patterns
 FAINT_PATTERN = 3e-3  # of a group's strongest
 
@@ -90,7 +91,7 @@ class Reduced:
         motion = (self._model.motion @ self._vectors).reshape(-1, 6, len(self._squares))[:, :3]
         work = (motion * (self._squares - self._shift))[..., self._wanted].mT @ motion
         first = np.square(motion[..., self._wanted.start]).sum(axis=1).max()
-        return self._slopes(self._squares, self._shapes, work / first, 0)
+        return self._slopes(self._squares, self._shapes, work / (first or 1), 0)
 
     def _slopes(
         self, squares: np.ndarray, shapes: np.ndarray, work: np.ndarray, static: np.ndarray | int
@@ -149,10 +150,14 @@ class Reduced:
         """The rows [group · rank + pattern, unknown] that carry each group's strain energy."""
         model = self._model
         root = (np.sqrt(factors)[model.owners, None] * model.root).tocsr()
-        strains = root @ (self._vectors / np.sqrt(self._squares))[:, self._wanted]
+        modal = root @ (self._vectors / np.sqrt(self._squares))
+        strains, near = (
+            modal[:, self._wanted],
+            self._squares < NEAR * self._squares[self._wanted][-1],
+        )
         losses = np.random.default_rng(0).normal(0, 0.3, (len(factors), PROBES))[model.owners]
         loads = root.T @ (losses[..., None] * strains[:, None]).reshape(len(strains), -1)
-        strains = np.hstack([strains, root @ self._solver.solve(loads)])
+        strains = np.hstack([modal[:, near], root @ self._solver.solve(loads)])
         starts = np.searchsorted(model.owners, np.arange(1, len(factors)))
         parts = [np.linalg.svd(rows, full_matrices=False)[:2] for rows in np.split(strains, starts)]
         rank = max(int((sizes > FAINT_PATTERN * sizes.max(initial=0)).sum()) for _, sizes in parts)

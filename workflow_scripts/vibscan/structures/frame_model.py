@@ -14,6 +14,7 @@ from vibscan.values.errors import InputError
 
 # The least eigenvalue of the stiffness, scaled to a unit diagonal, that is not round-off.
 MECHANISM = 1e-14
+ROUND_OFF = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +56,10 @@ def build_frame(frame: Frame, hertz: float | np.ndarray = 0.0) -> FrameModel:
     mass = sum((assemble(x.masses, x.dofs, size) for x in kinds), sparse.diags_array(added).tocsr())
 
     free = _free_motions(frame, layout, size, (abs(root).sum(axis=0) > 0) | (mass.diagonal() > 0))
+    # What is left of terms that cancel would pass for a stiffness, and hide a mechanism.
+    largest = abs(root).max(axis=1).toarray()
     root, mass = root @ free, (free.T @ mass @ free).tocsr()
+    root.data[np.abs(root.data) < ROUND_OFF * largest.repeat(np.diff(root.indptr))] = 0
     if not mass.diagonal().any():
         raise InputError("masses: nothing that can move has mass; give a density, or masses")
     strained = abs(root).sum(axis=1) > 0
@@ -80,7 +84,8 @@ def require_stable(frame: Frame) -> None:
         if not frame.has_mass(direction):
             raise InputError(f"masses: the frame slides in {direction}; give it mass that way")
         held = model.motion[[6 * nodes.index(node) + DIRECTIONS.index(direction)]]
-        stiffness += held.T @ held * stiffness.diagonal().max()
+        if stiffness.diagonal().all():  # else a rigid floor slides, and strains nothing
+            stiffness += held.T @ held * stiffness.diagonal().max()
     diagonal = stiffness.diagonal()
     scale = sparse.diags_array(1 / np.sqrt(np.where(diagonal > 0, diagonal, 1)))
     scaled = (scale @ stiffness @ scale).tocsc()
@@ -98,7 +103,7 @@ def require_stable(frame: Frame) -> None:
             f"{DIRECTIONS[direction]}; add a support or a member, or unpin an end"
         )
     for (name, sensor), moves in zip(frame.sensors.items(), abs(model.sensors).sum(1), strict=True):
-        if moves < 1e-12:
+        if moves < ROUND_OFF:
             raise InputError(
                 f"sensors.{name}: node {sensor.node} does not move in {sensor.direction}; "
                 "choose another node or direction"
@@ -137,6 +142,7 @@ def _free_motions(frame: Frame, layout: Layout, size: int, felt: np.ndarray) -> 
         rigid[:, :2, 2] = (places - places.mean(axis=0))[:, [1, 0]] * [-1, 1]
         rigid = rigid.reshape(-1, 3)
         allowed = rigid @ linalg.null_space(rigid * held[dofs, None])
+        allowed[np.abs(allowed) < ROUND_OFF] = 0
         floors.append(_rows(allowed.T[None], dofs[None], size).T)
         own[dofs] = False
     return sparse.hstack([sparse.eye_array(size, format="csc")[:, own], *floors], format="csr")
