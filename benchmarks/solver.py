@@ -61,7 +61,7 @@ def peers(fill: float) -> dict[str, float]:
         marks.append(perf_counter())
 
     model = build_model(TANK, fill)
-    system, loads = couple(model, damage, NOMINAL), model.sensor_loads() @ TANK.forces
+    system, loads = couple(model, damage, NOMINAL), model.point_loads() @ TANK.forces
     lines = sweep(system, loads, TANK.material.loss_factor, hertz[::250])
     next(lines)  # the analysis, which all lines share, is not counted
     ticks = [perf_counter(), *(perf_counter() for _ in lines)]

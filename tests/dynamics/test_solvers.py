@@ -59,7 +59,7 @@ def test_the_sweep_solves_the_unsymmetric_equation_as_the_paper_writes_it():
             ],
         ]
     )
-    loads = np.pad(model.sensor_loads(), ((0, len(terms["laplacian"])), (0, 0)))
+    loads = np.pad(model.point_loads(), ((0, len(terms["laplacian"])), (0, 0)))
     expected = (loads.T @ np.linalg.solve(matrix, loads @ tank.forces)).T.ravel()
     found = Direct(model, 310).frf(np.array([310.0]), damage).values[0]
     np.testing.assert_allclose(found, expected, atol=1e-7 * np.abs(expected).max())

@@ -43,7 +43,7 @@ def test_a_sensor_reads_a_wave_at_its_own_position(tank, seed):
         return np.cos(harmonic * np.radians(degrees) + phase) * (height + height**2 - 3 * height**3)
 
     motion = model.wall.radial(wave(np.c_[0:360:15], model.wall.rings / tank.height))
-    assert motion.ravel() @ model.sensor_loads() == pytest.approx(wave(angles, heights), abs=1e-12)
+    assert motion.ravel() @ model.point_loads() == pytest.approx(wave(angles, heights), abs=1e-12)
 
 
 def test_rigid_tank_has_the_acoustic_modes_of_a_cylinder(laboratory):

@@ -41,7 +41,7 @@ class Spectrum:
 
     def profiles(self, harmonics: np.ndarray, orders: np.ndarray) -> np.ndarray:
         """The radial motion at the sensors' heights: [sensor, mode]."""
-        weights = self.model.sensor_weights
+        weights = self.model.point_weights
         return weights @ self.cyclic.shapes[harmonics, : weights.shape[1], orders].T
 
     def logs(self, harmonics: np.ndarray, orders: np.ndarray) -> np.ndarray:
@@ -62,7 +62,7 @@ def intact_modes(
     return IntactModes(
         squares=cyclic.squares[harmonics, orders] / (2 * np.pi) ** 2,
         shapes=here.profiles(harmonics, orders)
-        * waves(model.wall.around, model.sensor_angles)[0][:, wave],
+        * waves(model.wall.around, model.point_angles)[0][:, wave],
         harmonics=harmonics,
         orders=orders,
         liquid_share=share[harmonics, orders],

@@ -8,6 +8,7 @@ from tqdm import tqdm
 
 from vibscan.dynamics.coupled import Coupled, couple
 from vibscan.dynamics.lanczos import lanczos
+from vibscan.dynamics.point_masses import loaded_receptances
 from vibscan.dynamics.ritz import tank_modes
 from vibscan.dynamics.simulator import Simulator
 from vibscan.fem.sparse_solver import SymmetricSolver
@@ -24,7 +25,7 @@ class Direct(Simulator):
         self._model, self._max_hertz = model, max_hertz
 
     def modes(self, damage: Damage = INTACT, parameters: Parameters = NOMINAL) -> Modes:
-        model, loads = self._model, self._model.sensor_loads()
+        model, loads = self._model, self._model.point_loads()
         squares, shapes = lanczos(couple(model, damage, parameters), loads, self._max_hertz)
         wall = model.wall
         radial = shapes.reshape(wall.around, wall.meridian_size, -1)[:, wall.directions == 0]
@@ -35,11 +36,15 @@ class Direct(Simulator):
     def frf(
         self, hertz: np.ndarray, damage: Damage = INTACT, parameters: Parameters = NOMINAL
     ) -> Frf:
-        tank, loads = self._model.tank, self._model.sensor_loads()
+        tank, loads = self._model.tank, self._model.point_loads()
         system = couple(self._model, damage, parameters)
-        motions = sweep(system, loads @ tank.forces, tank.material.loss_factor, hertz)
+        forces = np.eye(len(tank.points)) if tank.masses.any() else tank.forces
+        motions = sweep(system, loads @ forces, tank.material.loss_factor, hertz)
         shown = tqdm(motions, "Direct sweep", len(hertz), False, unit="line", delay=2, disable=None)
-        return Frf(hertz, np.array([(motion.T @ loads).ravel() for motion in shown]), tank.channels)
+        values = np.array([motion.T @ loads for motion in shown])
+        if tank.masses.any():
+            values = tank.forces.T @ loaded_receptances(values, hertz, tank.masses)
+        return Frf(hertz, values[..., : len(tank.sensors)].reshape(len(hertz), -1), tank.channels)
 
 
 def sweep(

@@ -26,11 +26,11 @@ def first_frequency(tank: Tank, fill: float) -> float:
 def natural_modes(
     tank: Tank, fill: float = 0.0, damage: Damage = INTACT, count: int = 10
 ) -> list[NaturalMode]:
-    """The lowest modes. A double mode is listed once, unless the damage splits it."""
+    """The lowest modes. A double mode is listed once, unless damage or a mass splits it."""
     require_memory(tank, "reanalysis")
     model = build_model(tank, fill)
     found = _intact(model, count)
-    if damage == INTACT:
+    if damage == INTACT and not tank.masses.any():
         return found
     top, found = found[count // 2].frequency_hz, []
     while len(found) < count:

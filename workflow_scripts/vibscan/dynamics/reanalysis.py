@@ -79,12 +79,12 @@ def _sensor_images(model: TankModel, most: int) -> tuple[np.ndarray, np.ndarray,
     Also which of them each is: [map, sensor].
     """
     sectors = model.tank.damage_grid.sectors
-    turns, own = np.arange(sectors)[:, None] / sectors, model.sensor_angles / (2 * np.pi)
-    height = np.unique(model.sensor_weights, axis=0, return_inverse=True)[1]
+    turns, own = np.arange(sectors)[:, None] / sectors, model.point_angles / (2 * np.pi)
+    height = np.unique(model.point_weights, axis=0, return_inverse=True)[1]
     for images in (np.vstack([turns + own, turns - own]), own[None]):
         keys = images.round(12) % 1 + 2 * height
         _, first, index = np.unique(keys.round(10), return_index=True, return_inverse=True)
         if len(first) <= most:
             break
-    weights = model.sensor_weights[first % len(own)]
+    weights = model.point_weights[first % len(own)]
     return 2 * np.pi * images.ravel()[first], weights, index.reshape(images.shape)

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import linalg
 
+from vibscan.dynamics.point_masses import loaded_modes
 from vibscan.structures.tank import Tank
 from vibscan.values.modes import Modes
 
@@ -31,11 +32,17 @@ def tank_modes(
     harmonics: np.ndarray | None,
     max_hertz: float,
 ) -> Modes:
-    """The modes with these ω² and `shapes[mode, sensor]`."""
+    """The modes of the tank with its point masses, from the bare one's ω² and [mode, point]."""
+    if tank.masses.any():
+        squares, turn = loaded_modes(squares, shapes, tank.masses)
+        shapes, in_band = turn.T @ shapes, squares < (2 * np.pi * max_hertz) ** 2
+        if harmonics is not None and len(harmonics):
+            shares = np.square(turn[: len(harmonics), in_band].T)
+            harmonics = np.array([np.bincount(harmonics, share).argmax() for share in shares], int)
     return Modes(
         hertz=np.sqrt(squares) / (2 * np.pi),
         damping_ratio=np.full(len(squares), tank.material.loss_factor / 2),
-        shapes=shapes,
+        shapes=shapes[:, : len(tank.sensors)],
         participation=shapes @ tank.forces,
         sensors=tuple(tank.sensors),
         references=tank.references,

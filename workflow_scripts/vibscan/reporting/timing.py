@@ -61,7 +61,7 @@ def _time_direct(
     start = thread_time()
     model = build_model(tank, fill)
     ready = thread_time()
-    system, forces = couple(model, damages[0], NOMINAL), model.sensor_loads() @ tank.forces
+    system, forces = couple(model, damages[0], NOMINAL), model.point_loads() @ tank.forces
     sampled = np.linspace(hertz[0], hertz[-1], 1 + SAMPLES)
     ends = [thread_time() for _ in sweep(system, forces, tank.material.loss_factor, sampled)]
     # The first line also pays for the damaged matrices and the analysis of their pattern.

@@ -1,7 +1,9 @@
 """The description of an upright cylindrical tank. SI units; angles in degrees."""
 
+from collections.abc import Sequence
+from operator import not_
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import AfterValidator, Field, model_validator
@@ -48,13 +50,43 @@ class Point(Settings):
 
     angle: float = Field(description="Degrees, clockwise from above.")
     height: float = Field(gt=0, le=1, description="Fraction of the wall's height.")
+    mass: float = Field(0, ge=0, exclude_if=not_, description="Of the sensor or the shaker, kg.")
+
+
+class Course(Settings):
+    height: float = Field(gt=0, description="m.")
+    thickness: float = Field(gt=0, description="m.")
+
+
+class _Courses(Settings):
+    courses: tuple[Course, ...]
+
+
+class Inertia(Settings):
+    radial: float = Field(ge=0, description="m⁴; resists ovalling.")
+    vertical: float = Field(ge=0, description="m⁴; resists bending out of the ring's plane.")
+
+
+class Ring(Settings):
+    """A stiffener of the wall's material."""
+
+    height: float = Field(gt=0, le=1, description="Fraction of the wall's height.")
+    area: float = Field(gt=0, description="m².")
+    inertia: Inertia
+    torsion: float = Field(0, ge=0, description="Saint-Venant's constant, m⁴.")
 
 
 class Tank(Settings):
     kind: Literal["tank"] = "tank"
     radius: float = Field(ge=0.001, le=200, description="Radius of the wall's mid-surface, m.")
     height: float = Field(gt=0, description="Height of the wall, m.")
-    thickness: float = Field(gt=0, description="Thickness of the wall, m.")
+    thickness: float | None = Field(None, gt=0, description="Of a wall without courses, m.")
+    # What is absent stays out of a dump, by which a model knows its tank.
+    courses: tuple[Course, ...] = Field(
+        (), max_length=50, exclude_if=not_, description="From the base up."
+    )
+    rings: tuple[Ring, ...] = Field((), max_length=50, exclude_if=not_)
+    roof_mass: float = Field(0, ge=0, exclude_if=not_, description="On the top edge, kg.")
     top: Literal["free", "pinned", "clamped"] = Field("free", description="The top edge's support.")
     prestress: bool = Field(True, description="Whether the liquid's pressure stiffens the wall.")
     material: Material
@@ -63,17 +95,36 @@ class Tank(Settings):
     mesh: Mesh | None = Field(None, description="Without it, a converged mesh is chosen.")
     damage_grid: DamageGrid = DamageGrid()
     sensors: dict[Name, Point] = Field(min_length=1, max_length=64)
+    force_points: dict[Name, Point] = Field(
+        {}, max_length=64, exclude_if=not_, description="Where a force acts and no sensor sits."
+    )
     load_cases: dict[Name, Annotated[dict[str, float], Field(min_length=1)]] | None = Field(
         None,
         min_length=1,
         max_length=64,
-        description="Newtons by sensor. Without it, each sensor is a reference of its own.",
+        description="Newtons by point. Without it, each point is a reference of its own.",
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _height_of_courses(cls, given: Any) -> Any:
+        if isinstance(given, dict) and given.get("courses") and "height" not in given:
+            courses = validate(_Courses, {"courses": given["courses"]}, "the wall").courses
+            return given | {"height": sum(course.height for course in courses)}
+        return given
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if not 1e-5 <= self.thickness / self.radius <= 0.1:
+        if (self.thickness is None) == (not self.courses):
+            raise ValueError("thickness: give either it or the wall's courses")
+        edges, thicknesses = self.steps
+        if not np.isclose(edges[-1], self.height):
+            raise ValueError(f"height: the courses add up to {edges[-1]:g} m; leave it out")
+        if not 1e-5 * self.radius <= thicknesses.min() <= thicknesses.max() <= 0.1 * self.radius:
             raise ValueError("thickness: must be 0.00001 to 0.1 of the radius; give both in metres")
+        wall = 2 * np.pi * self.radius * self.material.density * np.diff(edges) @ thicknesses
+        if both := self.sensors.keys() & self.force_points.keys():
+            raise ValueError(f"force_points.{min(both)}: is a sensor's name; choose another")
         if not 0.02 <= self.height / self.radius <= 100:
             raise ValueError("height: must be 0.02 to 100 times the radius; give both in metres")
         grid = self.damage_grid
@@ -81,23 +132,49 @@ class Tank(Settings):
             raise ValueError(f"mesh.around: must be a multiple of the {grid.sectors} sectors")
         if self.mesh and self.mesh.along < grid.levels:
             raise ValueError(f"mesh.along: must be at least the {grid.levels} levels")
-        for name, point in self.sensors.items():
+        for name, point in self.points.items():
+            field = f"{'sensors' if name in self.sensors else 'force_points'}.{name}"
             if point.height == 1 and self.top != "free":
-                raise ValueError(f"sensors.{name}.height: a {self.top} top edge does not move")
+                raise ValueError(f"{field}.height: a {self.top} top edge does not move")
+            if point.mass > wall:
+                raise ValueError(f"{field}.mass: is more than the whole wall's; give it in kg")
         for case, forces in (self.load_cases or {}).items():
-            if unknown := sorted(forces.keys() - self.sensors.keys()):
+            if unknown := sorted(forces.keys() - self.points.keys()):
                 raise ValueError(
-                    f"load_cases.{case}: '{unknown[0]}' is no sensor; use {', '.join(self.sensors)}"
+                    f"load_cases.{case}: '{unknown[0]}' is no point; use {', '.join(self.points)}"
                 )
             if not any(forces.values()):
                 raise ValueError(f"load_cases.{case}: every force is zero")
-        if len(set(map(str, self.channels))) < len(self.channels):
+        if len(set(map(str, self.pairs))) < len(self.pairs):
             raise ValueError("sensors: two channels would share a name; use names without '_'")
         return self
 
     @property
+    def steps(self) -> tuple[np.ndarray, np.ndarray]:
+        """The heights of the courses' edges, from 0, and the thicknesses between them."""
+        courses = [(each.height, each.thickness) for each in self.courses]
+        heights, thicknesses = np.transpose(courses or [(self.height, self.thickness)])
+        return np.append(0, heights.cumsum()), thicknesses
+
+    @property
+    def points(self) -> dict[str, Point]:
+        """The sensors, and then the force points."""
+        return self.sensors | self.force_points
+
+    @property
+    def masses(self) -> np.ndarray:
+        return np.array([point.mass for point in self.points.values()])
+
+    @property
     def references(self) -> tuple[str, ...]:
-        return tuple(self.load_cases or self.sensors)
+        """Those that are simulated."""
+        return tuple(self.load_cases or self.points)
+
+    @property
+    def pairs(self) -> tuple[Channel, ...]:
+        """Every channel that a record may have: from a load case or any point, to a sensor."""
+        references = dict.fromkeys([*self.references, *self.points])
+        return tuple(Channel(ref, sensor) for ref in references for sensor in self.sensors)
 
     @property
     def channels(self) -> tuple[Channel, ...]:
@@ -105,9 +182,12 @@ class Tank(Settings):
 
     @property
     def forces(self) -> np.ndarray:
-        """Newtons, outward: [sensor, reference]."""
-        cases = self.load_cases or {name: {name: 1.0} for name in self.sensors}
-        return np.array([[case.get(name, 0.0) for case in cases.values()] for name in self.sensors])
+        """Newtons, outward: [point, reference]."""
+        return self.forces_of(self.references)
+
+    def forces_of(self, references: Sequence[str]) -> np.ndarray:
+        cases = [(self.load_cases or {}).get(name, {name: 1.0}) for name in references]
+        return np.array([[case.get(name, 0.0) for case in cases] for name in self.points])
 
     def changed(self, source: object = "tank", **fields: object) -> "Tank":
         """The same tank with other values, such as another `mesh` or `shell`, validated."""

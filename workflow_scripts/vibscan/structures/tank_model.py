@@ -14,7 +14,7 @@ from vibscan.values.errors import InputError
 
 @dataclass(frozen=True, eq=False)
 class TankModel:
-    """The wall, the liquid, and the sensors between the nodes.
+    """The wall, the liquid, and the sensors and force points between the nodes.
 
     A sensor reads, and a force acts on, a trigonometric interpolation around the wall and a
     cubic one along it. Linear interpolation would lose 2 % of a mode between two nodes.
@@ -23,15 +23,15 @@ class TankModel:
     tank: Tank
     wall: Wall
     liquid: LiquidModel | None
-    sensor_angles: np.ndarray  # [sensor], radians
-    sensor_weights: np.ndarray  # [sensor, dof of a meridian]
+    point_angles: np.ndarray  # [point], radians
+    point_weights: np.ndarray  # [point, dof of a meridian]
 
-    def sensor_loads(self) -> np.ndarray:
-        """A unit force at each sensor: [dof of the wall, sensor]."""
+    def point_loads(self) -> np.ndarray:
+        """A unit force at each point: [dof of the wall, point]."""
         around = self.wall.around
         meridians = 2 * np.pi * np.arange(around) / around
-        weights = waves(around, meridians)[0] @ waves(around, self.sensor_angles)[0].T
-        return (weights[:, None] * self.sensor_weights.T).reshape(self.wall.size, -1)
+        weights = waves(around, meridians)[0] @ waves(around, self.point_angles)[0].T
+        return (weights[:, None] * self.point_weights.T).reshape(self.wall.size, -1)
 
 
 def build_model(tank: Tank, fill: float) -> TankModel:
@@ -40,7 +40,7 @@ def build_model(tank: Tank, fill: float) -> TankModel:
         raise InputError(f"fill: must be a fraction of the wall's height from 0 to 1 (got {fill})")
     mesh = mesh_of(tank)
     wall = build_wall(tank, mesh, fill)
-    points = tank.sensors.values()
+    points = tank.points.values()
     along = np.array([_cubic(wall.rings, point.height * tank.height) for point in points])
     angles = np.radians([point.angle for point in points])
     return TankModel(tank, wall, build_liquid(wall, mesh, fill), angles, wall.radial(along))

@@ -13,6 +13,8 @@ from scipy import sparse
 from vibscan.fem import shell
 from vibscan.fem.assembly import HELD, assemble
 from vibscan.fem.quadrilateral import sample
+from vibscan.structures.meshing import node_heights
+from vibscan.structures.rings import ring_elements
 from vibscan.structures.tank import Mesh, Tank
 from vibscan.values.damage import Damage
 
@@ -34,6 +36,8 @@ class Wall:
     cubic: np.ndarray  # elastic stiffness, times thickness cubed
     prestress: np.ndarray
     areas: np.ndarray
+    ring_stiffness: np.ndarray
+    ring_mass: np.ndarray
 
     @property
     def directions(self) -> np.ndarray:
@@ -58,8 +62,9 @@ class Wall:
     def elements(self, loss: float = 0.0) -> tuple[np.ndarray, np.ndarray]:
         """Each row's elastic stiffness and mass, after this loss of thickness."""
         thickness = (1 - loss) * self.thickness[:, None, None]
-        mass = self.tank.material.density * thickness * self.areas[:, :, None] * np.eye(24)
-        return thickness * self.linear + thickness**3 * self.cubic, mass
+        weights = self.tank.material.density * thickness[:, 0] * self.areas + self.ring_mass
+        stiffness = thickness * self.linear + thickness**3 * self.cubic + self.ring_stiffness
+        return stiffness, weights[:, :, None] * np.eye(24)
 
     def strip(self, matrices: np.ndarray) -> sparse.csr_array:
         """One column of elements, on the dofs of its two meridians."""
@@ -97,20 +102,18 @@ class Wall:
 
 
 def build_wall(tank: Tank, mesh: Mesh, fill: float) -> Wall:
-    """Mesh the wall with a ring on each edge of a level. Only its prestress knows the fill."""
-    levels = tank.damage_grid.levels
-    # Rows that do not divide evenly go to the lowest levels, where the wall bends most sharply.
-    counts = mesh.along // levels + (np.arange(levels) < mesh.along % levels)
-    rings = np.append(0, np.cumsum(np.repeat(tank.height / levels / counts, counts)))
+    """Only the wall's prestress knows the fill."""
+    rings = node_heights(tank, mesh.along)
+    middles, (edges, thicknesses) = (rings[:-1] + rings[1:]) / 2, tank.steps
 
     angles = 2 * np.pi / mesh.around * np.array([0, 1, 1, 0])
     outward = np.column_stack([np.cos(angles), np.sin(angles), np.zeros(4)])
     up = np.tile([0.0, 0, 1], (4, 1))
     heights = np.column_stack([rings[:-1], rings[:-1], rings[1:], rings[1:]])
-    facets = shell.facets(
-        tank.radius * outward + heights[..., None] * up,
-        np.stack([outward, np.cross(up, outward), up], axis=1),
-    )
+    corners = tank.radius * outward + heights[..., None] * up
+    node_axes = np.stack([outward, np.cross(up, outward), up], axis=1)
+    facets = shell.facets(corners, node_axes)
+    ring_stiffness, ring_mass = ring_elements(tank, rings[1:], corners[0], node_axes)
     depth = np.maximum(fill * tank.height - heights @ sample(facets.corners).shapes.T, 0)
     pressure = tank.prestress * tank.liquid.density * GRAVITY * depth
 
@@ -123,11 +126,13 @@ def build_wall(tank: Tank, mesh: Mesh, fill: float) -> Wall:
         tank=tank,
         around=mesh.around,
         rings=rings,
-        level=np.repeat(np.arange(levels) + 1, counts),
-        thickness=np.full(mesh.along, tank.thickness),
+        level=(middles / tank.height * tank.damage_grid.levels).astype(int) + 1,
+        thickness=thicknesses[np.searchsorted(edges[1:-1], middles)],
         meridian=np.where(free, free.cumsum().reshape(free.shape) - 1, HELD),
         linear=linear,
         cubic=cubic,
         prestress=shell.pressure_stiffness(facets, pressure, tank.radius),
         areas=shell.lumped_areas(facets),
+        ring_stiffness=ring_stiffness,
+        ring_mass=ring_mass,
     )

@@ -46,7 +46,7 @@ def geometry(tank: Tank, fill: float) -> Figure:
     lines = [
         f"Radius R = {radius:g} m",
         f"Height L = {height:g} m",
-        f"Wall thickness {1000 * tank.thickness:g} mm",
+        f"Wall thickness {', '.join(f'{1000 * each:g}' for each in tank.steps[1])} mm",
         f"Clamped base, {tank.top} top",
         "",
         f"Young's modulus {material.young / 1e9:g} GPa",
@@ -108,7 +108,7 @@ def _plan(axes: Axes, tank: Tank) -> None:
     for colour, (case, forces) in zip(LOAD_COLOURS, (tank.load_cases or {}).items(), strict=False):
         axes.plot([], [], color=colour, linewidth=2, label=f"Load case {case}")
         for sensor in filter(forces.get, forces):
-            angle = tank.sensors[sensor].angle % 360
+            angle = tank.points[sensor].angle % 360
             aside = 0.1 * drawn[angle] * _compass(angle + 90)
             drawn[angle] += 1
             ends = [reach * _compass(angle) + aside for reach in (1.04, 1.46)]
