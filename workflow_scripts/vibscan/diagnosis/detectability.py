@@ -21,7 +21,8 @@ def smallest_losses(library: Library, baseline: Record, record: Record) -> np.nd
     It takes a loss's effect as proportional to it, which overstates a large one.
     """
     patches = library.grid.levels * library.grid.sectors
-    problem = Problem(record, library.state, calibrate(baseline, library.intact).prior)
+    prior = calibrate(baseline, library.intact).prior(library.intact, record.gains)
+    problem = Problem(record, library.state, prior)
     intact = problem.anneal(fit_material(problem), (MIDDLE, FINE), 4)
     errors = faint_losses(problem, intact, patches)[1]
     losses = (sigmas(FALSE_ALARM, patches) + NormalDist().inv_cdf(POWER)) * errors

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from vibscan.diagnosis.fitting import Fit, fit
-from vibscan.diagnosis.prediction import Prediction, modes_of
+from vibscan.diagnosis.prediction import Prediction, built_modes
 from vibscan.diagnosis.prior import Prior
 from vibscan.diagnosis.record import Record
 from vibscan.values.damage import Damage
@@ -57,6 +57,7 @@ class Problem:
     looseness: float = LOOSE
     patch_cost: float = 0  # what a patch must gain to be believed
     rarity: Callable[[Sequence[int]], float] = lambda _: 0  # and a set of them, besides
+    sharp: float = SHARP
 
     def uniform_shift(self) -> np.ndarray:
         """The likeliest of the broad nuisances that raise every log f² by 1."""
@@ -79,17 +80,16 @@ class Problem:
     def widened(self, guess: Hypothesis, width: float) -> Hypothesis:
         """The guess with just the nuisances that this resolution shows."""
         every = self.prior.factor.shape[1]
-        if width > SHARP:
+        if width > self.sharp:
             nuisances = np.pad(guess.nuisances, (0, every))[: min(every, BROAD_NUISANCES)]
             return Hypothesis(guess.groups, guess.losses, nuisances)
         if guess.spreads.size:
             return guess
-        corrections = self.prior.corrections(guess.nuisances)
-        modal = modes_of(self.states(guess.groups, guess.losses)[0], corrections)
-        intact = (
-            np.exp(corrections[: len(modal.squares)]) / self.states((), np.zeros(0))[0].diagonal()
-        )
-        shifts = np.log(modal.squares * (1 / intact @ np.square(modal.vectors)))
+        layout, parts = self.prior.layout, self.prior.parts(guess.nuisances)
+        modal = built_modes(self.states(guess.groups, guess.losses)[0], layout, parts)
+        intact = built_modes(layout.modes.state, layout, parts)
+        overlaps = np.square(intact.vectors.T @ modal.inertias)
+        shifts = np.log(modal.squares * (1 / intact.squares @ overlaps) / overlaps.sum(axis=0))
         shifts = shifts[: max((modal.squares < 1.02 * self.record.squares[-1]).sum(), 1)]
         # A shift is a loss of stiffness less a loss of mass, and may be small where neither is.
         shifts = np.hypot(shifts, 0.3 * np.sqrt(np.mean(np.square(shifts))))

@@ -1,6 +1,7 @@
 """The intact tank's low modes: the coordinates in which every state is described."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,14 +13,39 @@ from vibscan.structures.waves import waves
 
 @dataclass(frozen=True, eq=False)
 class IntactModes:
-    """Arrays [mode], by wave and then by order. The two halves of a double mode are two modes."""
+    """Arrays [mode], by wave and then by order. The two halves of a double mode are two modes.
+
+    They are the bare wall's. If it carries masses, a residual vector for each point follows, with
+    a negative order: a mass feels the wall's local flexibility.
+    """
 
     squares: np.ndarray  # f², Hz²
-    shapes: np.ndarray  # [sensor, mode], of unit modal mass
+    shapes: np.ndarray  # [point, mode], of unit modal mass
     harmonics: np.ndarray
     orders: np.ndarray  # the place among the modes of its harmonic
     liquid_share: np.ndarray  # of the modal mass
     fill_slopes: np.ndarray  # [2, mode]: of log f² and of the shape's log amplitude, by the fill
+    masses: np.ndarray  # [point], kg
+    fill: float
+    # [patch, mode + point, mode]: the slope of `state` by each patch's loss, where it is needed.
+    thinning: np.ndarray
+
+    @cached_property
+    def state(self) -> np.ndarray:
+        """The flexibility in 1/Hz² for unit mass, over the shapes."""
+        return np.vstack([np.diag(1 / self.squares), self.shapes])
+
+    @property
+    def loading(self) -> np.ndarray:
+        """[point, mode]: the share of the modal mass that the point's own adds."""
+        return self.masses[:, None] * np.square(self.shapes) * (self.orders >= 0)
+
+    def slightly_thinned(
+        self, groups: Sequence[int], losses: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The state to first order in the losses, and its slope by each."""
+        slopes = self.thinning[list(groups)]
+        return self.state + np.tensordot(losses, slopes, 1), slopes
 
     @cached_property
     def quarter_turn(self) -> np.ndarray:
@@ -34,13 +60,14 @@ class Spectrum:
 
     model: TankModel
     cyclic: Cyclic
+    fill: float
 
     def below(self, hertz: float) -> tuple[np.ndarray, ...]:
         """The wave and the order of each mode."""
         return np.nonzero(self.cyclic.squares[self.cyclic.harmonic_of] < (2 * np.pi * hertz) ** 2)
 
     def profiles(self, harmonics: np.ndarray, orders: np.ndarray) -> np.ndarray:
-        """The radial motion at the sensors' heights: [sensor, mode]."""
+        """The radial motion at the points' heights: [point, mode]."""
         weights = self.model.point_weights
         return weights @ self.cyclic.shapes[harmonics, : weights.shape[1], orders].T
 
@@ -59,7 +86,7 @@ def intact_modes(
     low = cyclic.shapes[:, :, : orders.max() + 1]
     share = (low * cyclic.apply("liquid_mass", low)).sum(axis=1)
     slopes = (upper.logs(harmonics, orders) - lower.logs(harmonics, orders)) / step
-    return IntactModes(
+    modes = IntactModes(
         squares=cyclic.squares[harmonics, orders] / (2 * np.pi) ** 2,
         shapes=here.profiles(harmonics, orders)
         * waves(model.wall.around, model.point_angles)[0][:, wave],
@@ -68,7 +95,62 @@ def intact_modes(
         liquid_share=share[harmonics, orders],
         # Near a node of a mode, its log amplitude has no useful slope.
         fill_slopes=np.clip(slopes, -15, 15),
+        masses=model.tank.masses,
+        fill=here.fill,
+        thinning=np.zeros((0, 0, 0)),
     )
+    modes = _with_residuals(modes, here) if modes.masses.any() else modes
+    return replace(modes, thinning=np.zeros((0, *modes.state.shape), np.float32))
+
+
+def _with_residuals(modes: IntactModes, here: Spectrum) -> IntactModes:
+    """One vector a point, all of the frequency that gives the rest's inertia at the points."""
+    cyclic, weights, count = here.cyclic, here.model.point_weights, len(modes.shapes)
+    forces = np.zeros((*cyclic.shapes.shape[:2], count))
+    forces[:, : weights.shape[1]] = weights.T
+    static = cyclic.solve(forces)
+    around = waves(here.model.wall.around, here.model.point_angles)[0].T
+    squares, moments = (2 * np.pi) ** 2 * modes.squares, []
+    for power, loads in enumerate([forces, cyclic.apply("mass", static)], start=1):
+        whole = np.einsum("wpq,wp,wq->pq", (static.mT @ loads)[cyclic.harmonic_of], around, around)
+        moments.append(whole - modes.shapes / squares**power @ modes.shapes.T)
+    square = np.trace(moments[0]) / np.trace(moments[1])
+    sizes, turn = np.linalg.eigh(square * moments[0])
+
+    def longer(values: np.ndarray, more: np.ndarray | float = 0) -> np.ndarray:
+        return np.concatenate([values, np.broadcast_to(more, (*values.shape[:-1], count))], -1)
+
+    return replace(
+        modes,
+        squares=longer(modes.squares, square / (2 * np.pi) ** 2),
+        shapes=longer(modes.shapes, turn * np.sqrt(sizes.clip(0)) @ turn.T),
+        harmonics=longer(modes.harmonics),
+        orders=longer(modes.orders, -1 - np.arange(count)),
+        liquid_share=longer(modes.liquid_share),
+        fill_slopes=longer(modes.fill_slopes),
+    )
+
+
+def with_thinning(modes: IntactModes, here: Spectrum, hertz: float) -> IntactModes:
+    """By perturbation of the modes up to `hertz`, which a scatter of a few percent allows."""
+    cyclic, wall, grid = here.cyclic, here.model.wall, here.model.tank.damage_grid
+    wave, orders = here.below(hertz)
+    dofs, count = tuple(range(wall.meridian_size)), len(wave)
+    profiles = cyclic.shapes[cyclic.harmonic_of[wave], : wall.meridian_size, orders].T
+    motion = cyclic.waves(np.arange(wall.around), dofs)[:, :, wave].swapaxes(0, 1) * profiles
+    motion = np.vstack([motion.reshape(-1, count), np.zeros(count)])  # the last for HELD
+    rates = (np.array(wall.elements(1e-4)) - np.array(wall.elements(-1e-4))) / 2e-4
+    inverse, patches = 1 / modes.squares[:count], grid.levels * grid.sectors
+    thinning = np.zeros((grid.levels, grid.sectors, *modes.state.shape), np.float32)
+    for level, slopes in enumerate(thinning, start=1):
+        rows = np.flatnonzero(wall.level == level)
+        moved = motion[wall.dofs(np.arange(wall.around)[:, None], rows)]
+        forces = (rates[:, None, rows] @ moved).reshape(2, grid.sectors, -1, count)
+        stiffness, mass = moved.reshape(grid.sectors, -1, count).mT @ forces
+        flexibility = -np.outer(inverse, inverse) * stiffness / (2 * np.pi) ** 2
+        slopes[:, :count, :count] = flexibility + mass * (inverse + inverse[:, None]) / 2
+        slopes[:, len(modes.squares) :, :count] = -modes.shapes[:, :count] @ mass / 2
+    return replace(modes, thinning=thinning.reshape(patches, *modes.state.shape))
 
 
 def symmetry_maps(here: Spectrum, hertz: float) -> np.ndarray:

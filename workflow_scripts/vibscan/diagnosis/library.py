@@ -1,7 +1,7 @@
 """Any damaged state as a small matrix, interpolated in a table of simulated ones.
 
-A state is an array [mode + sensor, mode] in the coordinates of the intact modes: a flexibility in
-1/Hz² for unit mass, over the shapes at the sensors. Patches add up, but for an interaction between
+A state is an array [mode + point, mode] in the coordinates of the intact modes: a flexibility in
+1/Hz² for unit mass, over the shapes at the points. Patches add up, but for an interaction between
 two patches of one level, or of one sector.
 """
 
@@ -37,7 +37,6 @@ class Library:
     """
 
     grid: DamageGrid
-    fill: float
     max_hertz: float
     intact: IntactModes
     maps: np.ndarray  # [map, mode, mode], as `symmetry_maps` gives them
@@ -45,11 +44,16 @@ class Library:
     singles: np.ndarray  # [level, loss, mode + image, mode]
     pairs: np.ndarray  # [level, offset, loss, loss, mode + image, mode]
     stacked: np.ndarray  # [pair of levels, …], by upper and then lower; at PAIR_LOSSES[-1]
+    local: np.ndarray  # [level, loss, image]: the relative growth of a point's residual vector
     _views: dict[tuple[int, ...], np.ndarray] = field(default_factory=dict, init=False)
+
+    @property
+    def fill(self) -> float:
+        return self.intact.fill
 
     def state(self, groups: Sequence[int], losses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The state, and its slope by each loss."""
-        state = np.vstack([np.diag(1 / self.intact.squares), self.intact.shapes])
+        state = self.intact.state.copy()
         slopes = np.zeros((len(groups), *state.shape))
         weights, rates = _SINGLE(losses), _SINGLE(losses, 1)
         for index, group in enumerate(groups):
@@ -72,7 +76,7 @@ class Library:
     def lookalikes(self, group: int, loss: float, max_hertz: float) -> list[tuple[int, float]]:
         """On each level, the patch in this one's sector with the loss that best mimics it."""
         level, sector = divmod(group, self.grid.sectors)
-        low = np.flatnonzero(self.intact.squares < max_hertz**2)
+        low = np.flatnonzero((self.intact.squares < max_hertz**2) & (self.intact.orders >= 0))
         hertz = np.sqrt(self.intact.squares[low])
         effects = self.singles[:, :, low[:, None], low] * np.outer(hertz, hertz)
         effects = effects.reshape(*effects.shape[:2], -1)
@@ -85,11 +89,11 @@ class Library:
     def classes(self) -> list[tuple[np.ndarray, list[int], list[Damage]]]:
         """Each tabulated state at all the images; and the maps that make distinct twins of it."""
         symmetries, sectors = self.grid.symmetries(), self.grid.sectors
-        count = len(self.intact.squares)
+        count = self.singles.shape[-1]
         intact = np.zeros(self.singles.shape[2:])
-        intact[:count] = np.diag(1 / self.intact.squares)
+        intact[:count] = np.diag(1 / self.intact.squares[:count])
         for images, turn in zip(self.images, self.maps, strict=True):
-            intact[count + images] = self.intact.shapes @ turn.T
+            intact[count + images] = self.intact.shapes[:, :count] @ turn.T
         classes = []
         for level, singles in enumerate(self.singles):
             found = [({0: loss}, table) for loss, table in zip(SINGLE_LOSSES, singles, strict=True)]
@@ -147,7 +151,15 @@ class Library:
         if groups not in self._views:
             if len(self._views) > MAX_VIEWS:
                 self._views.clear()
-            self._views[groups] = self.viewed(table.astype(float), -groups[0] % self.grid.sectors)
+            index, count = -groups[0] % self.grid.sectors, table.shape[-1]
+            viewed, size = self.viewed(table.astype(float), index), len(self.intact.squares)
+            whole = np.zeros((*table.shape[:-2], *self.intact.state.shape))
+            whole[..., :count, :count] = viewed[..., :count, :]
+            whole[..., size:, :count] = viewed[..., count:, :]
+            if size > count and len(groups) == 1:
+                growth = self.local[groups[0] // self.grid.sectors][:, self.images[index], None]
+                whole[:, size:, count:] = growth * np.diag(self.intact.shapes[:, count:].diagonal())
+            self._views[groups] = whole
         return self._views[groups]
 
 

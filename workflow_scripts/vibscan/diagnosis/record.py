@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg, ndimage
+from scipy import linalg, ndimage, special
 
 from vibscan.structures.tank import Tank
 from vibscan.values.errors import InputError
@@ -48,36 +48,56 @@ class Comparison(NamedTuple):
 
 
 class Record:
-    """Receptances `values[line, channel]`, each from a point to a point.
+    """Receptances `values[line, channel]`, each between two ends: a reference and a sensor.
 
-    The points are the tank's references, and then its sensors.
+    The tank has `gains` ends, and the record's own are `ends` of them. `forces[point, end]` are
+    their loads, and `inputs[channel]` and `outputs[channel]` count among them.
     """
 
     def __init__(self, frf: Frf, tank: Tank) -> None:
         _check(frf, tank)
         self.frf, self.hertz, self.values, self._tank = frf, frf.hertz, frf.values, tank
         self.squares = np.square(frf.hertz).astype(np.float32)
-        sensors, references = list(tank.sensors), tank.references
-        self.forces = np.hstack([tank.forces, np.eye(len(sensors))])  # [sensor, point]
-        self.inputs = np.array([references.index(each.reference) for each in frf.channels])
-        self.outputs = np.array(
-            [len(references) + sensors.index(each.response) for each in frf.channels]
-        )
-        self.noise = _noise_variance(frf.values)
+        self.centre = self.squares[[0, -1]].prod() ** 0.5
+        references, sensors = tank.ends
+        places = [
+            (references.index(force), len(references) + sensors.index(sensor))
+            for force, sensor in frf.channels
+        ]
+        self.gains = len(references) + len(sensors)
+        self.ends, among = np.unique(places, return_inverse=True)
+        self.inputs, self.outputs = among.T
+        loads = [tank.forces_of(references), np.eye(len(tank.points), len(sensors))]
+        self.forces = np.hstack(loads)[:, self.ends]
+        # The correlation of the errors of lines that are 1, 2 and 3 steps apart.
+        steps = np.gradient(frf.hertz)[:, None] * [1, 2, 3]
+        self._alike = frf.smear**2 / (frf.smear**2 + steps**2)
+        self.noise = _noise_variance(frf, self._alike)
         ratio = np.square(frf.hertz / frf.hertz[-1])[:, None]
         self._distant = np.hstack([ratio ** np.arange(2), 1 / (2.5 - ratio)])
         self.view = cache(self._view)
 
     def between(self, low: float, high: float) -> "Record":
         """The lines in a band. Too many are averaged down, far within the finest view's width."""
-        kept = (self.hertz >= low) & (self.hertz <= high)
-        hertz, values = self.hertz[kept], self.values[kept]
-        if len(hertz) > MAX_LINES:
-            bins = np.floor(np.log(hertz / hertz[0]) / LINE_WIDTH)
+        frf = self.frf.at((self.hertz >= low) & (self.hertz <= high))
+        if len(frf.hertz) > MAX_LINES:
+            bins = np.floor(np.log(frf.hertz / frf.hertz[0]) / LINE_WIDTH)
             _, starts, counts = np.unique(bins, return_index=True, return_counts=True)
-            hertz = np.add.reduceat(hertz, starts) / counts
-            values = np.add.reduceat(values, starts) / counts[:, None]
-        return Record(replace(self.frf, hertz=hertz, values=values), self._tank)
+
+            def mean(values: np.ndarray) -> np.ndarray:
+                return (np.add.reduceat(values, starts).T / counts).T
+
+            # Over a span u of the correlation's width, its mean is 2·atan(u)/u − log(1 + u²)/u².
+            span = counts * mean(np.gradient(frf.hertz)) / max(frf.smear, 1e-9)
+            shared = 2 * np.arctan(span) / span - np.log1p(span**2) / span**2
+            left = np.where(counts > 1, np.maximum(shared, 1 / counts), 1)[:, None]
+            variance = None if frf.variance is None else left * mean(frf.variance)
+            frf = replace(frf, hertz=mean(frf.hertz), values=mean(frf.values), variance=variance)
+        return Record(frf, self._tank)
+
+    def scaled(self, factors: np.ndarray) -> "Record":
+        """With each channel times its factor."""
+        return Record(self.frf.scaled(factors), self._tank)
 
     def compare(self, values: np.ndarray) -> Comparison:
         """The record against a model's `values[line, channel]`, line by line."""
@@ -87,13 +107,14 @@ class Record:
         distant = np.linalg.lstsq(weights * self._distant, weights * (self.values - values).real)[0]
         fitted = values + self._distant @ distant
         residual = weights * (self.values - fitted)
-        # Noise is independent from line to line, and a model's error is not. Only on a coarse
+        # Noise is independent from line to line but for a window's smear, and a model's error is not. Only on a coarse
         # grid does it show as more energy than the noise has, and in no other way.
         products = (residual[1:] * residual[:-1].conj()).real
+        products -= (self._alike[:, :1] * np.square(weights) * self.noise)[1:]
         power = np.sort(np.square(np.abs(residual)).sum(axis=1))[:-HUM_LINES]
         surplus = power.sum() - 1.5 * (np.square(weights) * self.noise).sum()
         energy = np.square(np.abs(weights * self.values)).sum()
-        spread = np.sqrt(np.square(products).sum() / 2)
+        spread = np.sqrt(np.square(products).sum() * (0.5 + 4 * self._alike[:, 0].mean()))
         return Comparison(fitted, max(products.sum(), surplus, 0) / energy, spread / energy)
 
     def _view(self, width: float) -> View:
@@ -105,6 +126,10 @@ class Record:
         fullness = np.minimum(kernel @ np.gradient(logs) / (width * np.sqrt(2 * np.pi)), 1)
         kernel /= kernel.sum(axis=1, keepdims=True)
         noise = np.square(kernel) @ self.noise
+        if self.frf.smear:  # Errors that are alike do not average out. This is Voigt's integral.
+            ratio = self.frf.smear / (2 * width * np.exp(centres))
+            shared = np.sqrt(np.pi) * ratio * special.erfcx(ratio)
+            noise = np.maximum(noise, shared[:, None] * (kernel @ self.noise))
         power = np.square(np.abs(kernel @ self.values))
         level = ndimage.gaussian_filter1d(power.mean(axis=1), 0.06 / width)
         level = level[:, None] * np.maximum(power.mean(axis=0) / power.mean(), 0.2)
@@ -119,7 +144,7 @@ class Record:
 
 
 def _check(frf: Frf, tank: Tank) -> None:
-    if unknown := [str(each) for each in frf.channels if each not in tank.channels]:
+    if unknown := sorted(map(str, set(frf.channels) - set(tank.pairs))):
         raise InputError(
             f"channels: {unknown[0]} is not the tank's; use {', '.join(map(str, tank.channels))}"
         )
@@ -140,9 +165,15 @@ def _check(frf: Frf, tank: Tank) -> None:
         raise InputError(f"the record reaches {largest:.3g} m/N; check its quantity and its unit")
 
 
-def _noise_variance(values: np.ndarray) -> np.ndarray:
-    """[line, channel], from the running median of third differences, which few resonances reach."""
-    rough = np.square(np.abs(np.diff(values, 3, axis=0))) / (20 * np.log(2))
+def _noise_variance(frf: Frf, alike: np.ndarray) -> np.ndarray:
+    """[line, channel], as the coherence gives it.
+
+    Or else from the running median of third differences, which few resonances reach.
+    """
+    if frf.variance is not None:
+        return ndimage.uniform_filter1d(frf.variance, 9, axis=0).clip(0)
+    gain = np.maximum(20 + alike[2:-1] @ [-30, 12, -2], 0.1)[:, None]
+    rough = np.square(np.abs(np.diff(frf.values, 3, axis=0))) / (gain * np.log(2))
     size = min(151, len(rough))
     medians = np.transpose([ndimage.median_filter(each, size, mode="reflect") for each in rough.T])
     return np.pad(ndimage.uniform_filter1d(medians, size, axis=0).clip(0), ((1, 2), (0, 0)), "edge")

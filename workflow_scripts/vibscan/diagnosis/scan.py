@@ -6,44 +6,55 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import linalg
 
-from vibscan.diagnosis.hypotheses import FINEST, Hypothesis, Problem
+from vibscan.diagnosis.hypotheses import FINEST, Hypothesis, Problem, States
 from vibscan.diagnosis.library import Library
-from vibscan.diagnosis.prediction import UNIT, loss_factors, modes_of, resonances
+from vibscan.diagnosis.prediction import UNIT, built_modes, loss_factors, modes_of, resonances
+from vibscan.diagnosis.prior import Parts, Prior
 from vibscan.values.damage import Damage
+
+ROUND = 0.003  # of log f²: flaws that move the modes less leave a wall's twins alike
 
 
 @dataclass(frozen=True, eq=False)
 class Catalogue:
     """The modes of many states under one set of corrections. Twins share their frequencies."""
 
-    corrections: np.ndarray
+    parts: Parts
     damages: list[Damage]
     squares: list[np.ndarray]  # for each class, [mode]
-    shapes: list[np.ndarray]  # for each class, [mode, twin, sensor]
+    shapes: list[np.ndarray]  # for each class, [mode, twin, point]
 
 
 def tabulated(
-    library: Library, corrections: np.ndarray, levels: Container[int] | None = None
+    library: Library, prior: Prior, nuisances: np.ndarray, levels: Container[int] | None = None
 ) -> Catalogue:
     """Every state of the library's tables, or those of some levels."""
-    catalogue = Catalogue(corrections, [], [], [])
-    for state, maps, damages in library.classes:
-        if levels and library.grid.patch(damages[0].groups[0])[0] not in levels:
-            continue
-        modal = modes_of(state, corrections.astype(np.float32))
+    catalogue, intact = Catalogue(prior.parts(nuisances), [], [], []), library.intact
+    classes = [
+        (state, maps, damages)
+        for state, maps, damages in library.classes
+        if not levels or library.grid.patch(damages[0].groups[0])[0] in levels
+    ]
+    flaws = np.linalg.norm(catalogue.parts.flaws * prior.layout.flaw_sizes)
+    if intact.masses.any() or flaws > ROUND * np.sqrt(len(intact.squares)):
+        return listed(library.state, prior, nuisances, (x for *_, each in classes for x in each))
+    for state, maps, damages in classes:
+        modal = modes_of(state, catalogue.parts, intact.masses)
         catalogue.damages.extend(damages)
         catalogue.squares.append(modal.squares)
         catalogue.shapes.append(modal.shapes[:, library.images[maps]])
     return catalogue
 
 
-def listed(problem: Problem, damages: Iterable[Damage], corrections: np.ndarray) -> Catalogue:
-    catalogue = Catalogue(corrections, list(damages), [], [])
+def listed(
+    states: States, prior: Prior, nuisances: np.ndarray, damages: Iterable[Damage]
+) -> Catalogue:
+    catalogue = Catalogue(parts := prior.parts(nuisances), list(damages), [], [])
+    flaws = np.tensordot(parts.flaws, prior.layout.flaws, 1)
+    flawless = replace(prior.layout, flaws=prior.layout.flaws[:0])
     for guess in (Hypothesis.of(damage, np.zeros(0)) for damage in catalogue.damages):
-        modal = modes_of(
-            problem.states(guess.groups, guess.losses)[0].astype(np.float32),
-            corrections.astype(np.float32),
-        )
+        state = states(guess.groups, guess.losses)[0] + flaws
+        modal = built_modes(state.astype(np.float32), flawless, parts)
         catalogue.squares.append(modal.squares)
         catalogue.shapes.append(modal.shapes[:, None])
     return catalogue
@@ -66,7 +77,7 @@ def scan(
     """
     record, view = problem.record, problem.record.view(width)
     around = problem.widened(Hypothesis.of(around.damage, around.nuisances), max(width, 1))
-    corrections, modes = problem.prior.corrections(around.nuisances), len(catalogue.squares[0])
+    parts = problem.prior.parts(around.nuisances)
     prediction = problem.predict(around, width)
     functions, coefficients = prediction.slopes()
     coefficients = coefficients[:, :, 0 if free_losses else len(around.groups) :]
@@ -80,19 +91,14 @@ def scan(
     step = width / 4
     lowest = np.log(record.squares[0]) - 2
     grid = np.exp(np.arange(lowest, np.log(record.squares[-1]) + 1.5, step))
-    poles = grid * (
-        1
-        + 1j
-        * np.maximum(loss_factors(grid, corrections, record.squares[[0, -1]].prod() ** 0.5), step)
-    )
+    poles = grid * (1 + 1j * np.maximum(loss_factors(grid, parts, record), step))
     table = view.of(resonances(poles, record))
     table = np.vstack([table.real, table.imag]).T.copy()
     data = np.vstack([view.data.real, view.data.imag]).astype(np.float32)
-    change = corrections - catalogue.corrections
-    to_points = record.forces * np.exp(
-        corrections[2 * modes + len(record.forces) : -3] + change[modes : 2 * modes].mean()
-    )
-    offsets = (change[:modes].mean() + np.array(shifts)[:, None] - lowest) / step
+    grown = (parts.amplitudes - catalogue.parts.amplitudes).mean()
+    to_points = record.forces * np.exp(parts.gains[record.ends] + grown)
+    raised = (parts.squares - catalogue.parts.squares).mean()
+    offsets = (raised + np.array(shifts)[:, None] - lowest) / step
     misfits = []
     for squares, shapes in zip(catalogue.squares, catalogue.shapes, strict=True):
         points = shapes @ to_points

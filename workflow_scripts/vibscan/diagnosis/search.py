@@ -29,7 +29,7 @@ def fit_material(problem: Problem, starts: Sequence[float] = (0,)) -> Hypothesis
 
 def search_uncalibrated(problem: Problem, library: Library, start: Hypothesis) -> list[Hypothesis]:
     """Scan, fit, and scan again under the corrections that the best fit found."""
-    catalogue = tabulated(library, problem.prior.corrections(start.nuisances))
+    catalogue = tabulated(library, problem.prior, start.nuisances)
     guesses = scan(problem, catalogue, start, BROAD, 12, (-0.03, 0, 0.03, 0.06))
     guesses = problem.winnow(guesses, MIDDLE, 3, 4, 200)
     for _ in range(3):
@@ -40,7 +40,7 @@ def search_uncalibrated(problem: Problem, library: Library, start: Hypothesis) -
             leader.result.misfit - view.noise_energy < SETTLED * np.square(abs(view.data)).sum()
         )
         levels = range(level - 1, level + 2) if settled else None
-        catalogue = tabulated(library, problem.prior.corrections(leader.nuisances), levels)
+        catalogue = tabulated(library, problem.prior, leader.nuisances, levels)
         fresh = _unseen(scan(problem, catalogue, leader, MIDDLE, 8, (-0.015, 0, 0.015)), guesses)
         fresh = problem.winnow([leader, *guesses[1:], *fresh], MIDDLE, 2, 6, 200)
         guesses = problem.winnow(fresh, NARROW, 3, 5, 150)
@@ -70,7 +70,7 @@ def look_further(problem: Problem, guesses: list[Hypothesis], library: Library) 
     if not others:
         return guesses
     damages = (Damage.of(dict([worst, other])) for other in others)
-    catalogue = listed(problem, damages, problem.prior.corrections(leader.nuisances))
+    catalogue = listed(problem.states, problem.prior, leader.nuisances, damages)
     fresh = _unseen(scan(problem, catalogue, leader, MIDDLE, 4, (-0.01, 0, 0.01)), guesses)
     fresh = problem.winnow(fresh, MIDDLE, 2, 2, 100) if fresh else []
     fresh += _unseen(scan(problem, catalogue, leader, NARROW, 3, free_losses=True), guesses + fresh)
@@ -114,7 +114,7 @@ def _other_levels(
         elif len(levels) > 1:
             choices = [each + [(group, PAIR_LOSSES[-1]) for group, _ in each] for each in choices]
         damages = dict.fromkeys(Damage.of(dict(patches)) for patches in product(*choices))
-        catalogue = listed(problem, damages, problem.prior.corrections(leader.nuisances))
+        catalogue = listed(problem.states, problem.prior, leader.nuisances, damages)
         if excess < QUIET:
             fresh = _unseen(scan(problem, catalogue, leader, NARROW, 5, free_losses=True), guesses)
         else:

@@ -16,7 +16,7 @@ from vibscan.structures.damage_grid import DamageGrid
 from vibscan.structures.tank import Tank
 from vibscan.values.errors import InputError
 
-_TABLES = ("maps", "images", "singles", "pairs", "stacked")
+_TABLES = ("maps", "images", "singles", "pairs", "stacked", "local")
 _PACKAGE = Path(__file__).parents[1]
 _SOURCES = (
     "values/*",
@@ -30,8 +30,9 @@ _SOURCES = (
 
 
 def write_library(path: str | Path, library: Library) -> None:
-    arrays = vars(library.intact) | {name: getattr(library, name) for name in _TABLES}
-    attributes = {"grid": dict(library.grid), "fill": library.fill, "max_hertz": library.max_hertz}
+    arrays = {field.name: getattr(library.intact, field.name) for field in fields(IntactModes)}
+    arrays |= {name: getattr(library, name) for name in _TABLES}
+    attributes = {"grid": dict(library.grid), "max_hertz": library.max_hertz}
     write_store(path, "library", arrays, attributes)
 
 
@@ -39,9 +40,8 @@ def read_library(path: str | Path) -> Library:
     arrays, attributes = read_store(path, "library")
     return Library(
         DamageGrid(**attributes["grid"]),
-        attributes["fill"],
         attributes["max_hertz"],
-        IntactModes(**{field.name: arrays[field.name] for field in fields(IntactModes)}),
+        IntactModes(**{field.name: arrays[field.name][()] for field in fields(IntactModes)}),
         *(arrays[name] for name in _TABLES),
     )
 

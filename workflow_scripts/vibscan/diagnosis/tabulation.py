@@ -7,7 +7,13 @@ import numpy as np
 from scipy import linalg
 from tqdm import tqdm
 
-from vibscan.diagnosis.intact import IntactModes, Spectrum, intact_modes, symmetry_maps
+from vibscan.diagnosis.intact import (
+    IntactModes,
+    Spectrum,
+    intact_modes,
+    symmetry_maps,
+    with_thinning,
+)
 from vibscan.diagnosis.library import PAIR_LOSSES, SINGLE_LOSSES, Library, pair_nodes
 from vibscan.dynamics.cyclic import Cyclic
 from vibscan.dynamics.reanalysis import Reanalysis
@@ -29,7 +35,7 @@ MAX_PATCHES = 600
 
 def spectrum_of(tank: Tank, fill: float, max_hertz: float) -> Spectrum:
     model = build_model(tank, fill)
-    return Spectrum(model, Cyclic(model, max_hertz))
+    return Spectrum(model, Cyclic(model, max_hertz), fill)
 
 
 def survey(tank: Tank, fill: float, max_hertz: float) -> tuple[float, IntactModes]:
@@ -50,7 +56,8 @@ def survey(tank: Tank, fill: float, max_hertz: float) -> tuple[float, IntactMode
 def _intact(tank: Tank, here: Spectrum, fill: float, max_hertz: float) -> IntactModes:
     low, high = max(fill - FILL_STEP, 0), min(fill + FILL_STEP, 1)
     lower, upper = (spectrum_of(tank, each, max_hertz) for each in (low, high))
-    return intact_modes(here, REACH * max_hertz, lower, upper, high - low)
+    modes = intact_modes(here, REACH * max_hertz, lower, upper, high - low)
+    return with_thinning(modes, here, REACH * max_hertz)
 
 
 def tabulate(tank: Tank, fill: float, max_hertz: float, threads: int = 1) -> Library:
@@ -58,8 +65,8 @@ def tabulate(tank: Tank, fill: float, max_hertz: float, threads: int = 1) -> Lib
     grid = tank.damage_grid
     if grid.levels * grid.sectors > MAX_PATCHES:
         raise InputError(f"damage_grid: a diagnosis takes up to {MAX_PATCHES} patches; use fewer")
-    if 2 * grid.sectors * len(tank.sensors) > MAX_IMAGES:
-        raise InputError(f"sensors: a diagnosis takes {MAX_IMAGES // 2} sensors times sectors")
+    if 2 * grid.sectors * len(tank.points) > MAX_IMAGES:
+        raise InputError(f"sensors: a diagnosis takes {MAX_IMAGES // 2} points times sectors")
     tank = _affordable(tank)
     solve = _Condenser(tank, fill, max_hertz)
     # A large patch has modes of its own, which only the intact modes of a wider band can describe.
@@ -74,13 +81,18 @@ def tabulate(tank: Tank, fill: float, max_hertz: float, threads: int = 1) -> Lib
     levels = [(upper, lower) for upper in range(grid.levels) for lower in range(upper)]
     stacked = np.zeros((len(levels), *base.shape), np.float32)
     maps = symmetry_maps(here, REACH * max_hertz)
+    local = np.zeros((*singles.shape[:2], len(base) - base.shape[1]))
     library = Library(
-        grid, fill, max_hertz, intact, maps, solve.solver.images, singles, pairs, stacked
+        grid, max_hertz, intact, maps, solve.solver.images, singles, pairs, stacked, local
     )
+    firm = solve.local({}, base)
 
     def fill_in(level: int) -> None:
         first = level * grid.sectors
-        singles[level] = [solve({first: loss}) - base for loss in SINGLE_LOSSES]
+        for row, loss in enumerate(SINGLE_LOSSES):
+            state = solve({first: loss})
+            singles[level, row] = state - base
+            local[level, row] = solve.local({first: loss}, state) / firm - 1
         alone = singles[level, [SINGLE_LOSSES.index(loss) for loss in PAIR_LOSSES]]
         for offset, i, j in pair_nodes(grid.sectors):
             both = solve({first: PAIR_LOSSES[i], first + offset: PAIR_LOSSES[j]}) - base
@@ -108,13 +120,21 @@ class _Condenser:
         model = build_model(tank, fill)
         self._grid, self.max_hertz = tank.damage_grid, max_hertz
         self.solver = Reanalysis(model, max_hertz, MAX_IMAGES)
-        self.here, cyclic = Spectrum(model, self.solver.cyclic), self.solver.cyclic
+        self.here, cyclic = Spectrum(model, self.solver.cyclic, fill), self.solver.cyclic
         wave, order = self.here.below(np.sqrt(START) * max_hertz)
         edge = (2 * np.pi * REACH * max_hertz) ** 2
         self.kept = cyclic.squares[cyclic.harmonic_of[wave], order] < edge
 
     def __call__(self, losses: dict[int, float]) -> np.ndarray:
         return _condense(self._solve(losses), self.kept, self.max_hertz)
+
+    def local(self, losses: dict[int, float], state: np.ndarray) -> np.ndarray:
+        """The root of the static flexibility that the state leaves out at each image."""
+        refined, (flexibility, shapes) = self._solve(losses), np.split(state, [state.shape[1]])
+        whole = (2 * np.pi) ** 2 / refined.squares @ np.square(refined.shapes)
+        return np.sqrt(
+            np.maximum(whole - (shapes @ flexibility * shapes).sum(axis=1), 1e-6 * whole)
+        )
 
     def error(self, hertz: float) -> float:
         """The worst relative error of a frequency under `hertz`, for a deep loss here and there."""

@@ -9,9 +9,10 @@ import numpy as np
 
 from vibscan.diagnosis import search
 from vibscan.diagnosis.calibration import MAX_STRAIN, MAX_UNEXPLAINED, Calibration, strain
+from vibscan.diagnosis.doubts import uncalibrated
 from vibscan.diagnosis.hypotheses import FINEST, LOOSE, TIGHT, Hypothesis, Problem
 from vibscan.diagnosis.library import Library
-from vibscan.diagnosis.prior import Prior, uncalibrated
+from vibscan.diagnosis.prior import Prior
 from vibscan.diagnosis.record import Comparison, Record
 from vibscan.diagnosis.scan import Catalogue, tabulated
 from vibscan.structures.tank import Tank
@@ -132,14 +133,14 @@ class Examiner:
 
     @cached_property
     def _priors(self) -> dict[float, Prior]:
+        modes, gains = self.library.intact, sum(map(len, self.tank.ends))
         if self.calibration:
-            return dict.fromkeys((LOOSE, TIGHT), self.calibration.prior)
-        modes, points = self.library.intact, len(self.tank.references) + len(self.tank.sensors)
-        return {x: uncalibrated(modes, points, self.fill_spread, x) for x in (LOOSE, TIGHT)}
+            return dict.fromkeys((LOOSE, TIGHT), self.calibration.prior(modes, gains))
+        return {x: uncalibrated(modes, gains, self.fill_spread, x) for x in (LOOSE, TIGHT)}
 
     @cached_property
     def _catalogue(self) -> Catalogue:
-        return tabulated(self.library, self._priors[LOOSE].mean)
+        return tabulated(self.library, self._priors[LOOSE], np.zeros(0))
 
     def _rarity(self, groups: Sequence[int]) -> float:
         """Pairs on two levels outnumber those on one, so each of them is that much less likely."""

@@ -1,6 +1,7 @@
 """The description of an upright cylindrical tank. SI units; angles in degrees."""
 
 from collections.abc import Sequence
+from itertools import product
 from operator import not_
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -171,10 +172,14 @@ class Tank(Settings):
         return tuple(self.load_cases or self.points)
 
     @property
+    def ends(self) -> tuple[list[str], list[str]]:
+        """The references that a record may have, a load case or any point; and the sensors."""
+        return list(dict.fromkeys([*self.references, *self.points])), list(self.sensors)
+
+    @property
     def pairs(self) -> tuple[Channel, ...]:
-        """Every channel that a record may have: from a load case or any point, to a sensor."""
-        references = dict.fromkeys([*self.references, *self.points])
-        return tuple(Channel(ref, sensor) for ref in references for sensor in self.sensors)
+        """Every channel that a record may have."""
+        return tuple(Channel(*pair) for pair in product(*self.ends))
 
     @property
     def channels(self) -> tuple[Channel, ...]:
