@@ -33,6 +33,7 @@ class Calibration:
     lead: int = 0
     fill: float = np.nan
     unexplained: float = 0  # of that baseline, as `Record.compare` has it
+    scatter: float = 0  # the RMS of the patches' losses, as far as they are known
 
     def prior(self, modes: IntactModes, gains: int) -> Prior:
         """For a later record, whose fill is about that of these modes."""
@@ -56,10 +57,11 @@ class Calibration:
             mean=belief.mean + reach @ found.nuisances,
             covariance=belief.covariance - reach @ reach.T + left @ left.T,
             unexplained=unexplained,
+            scatter=float(prior.parts(found.nuisances).flaws[: len(modes.thinning)].std()),
         )
 
     def _carried(self, modes: IntactModes, gains: int) -> tuple[Prior, "Calibration", np.ndarray]:
-        """The prior and the belief after a day's drift and a change of fill; and the latter's root."""
+        """The prior and the belief after drift and a change of fill, and the belief's root."""
         layout, lead = flawed(modes, gains), self.lead or lead_harmonic(modes)
         named, count = doubts(layout, lead, FILL_SPREAD, LOOSE), len(self.keys)
         keys = list(dict.fromkeys([*self.keys, *named]))
@@ -73,7 +75,7 @@ class Calibration:
                 if place < count:
                     covariance[place, place] += doubt.drift**2 + doubt.transfer**2 * distance
         if distance > 0:  # the error of one stated fill says nothing of another's
-            fill = keys.index(("squares", "amplitudes", "fill", "fill"))
+            fill = keys.index("fill")
             mean[fill] = covariance[fill] = covariance[:, fill] = 0
             covariance[fill, fill] = 2
         root = np.linalg.cholesky(covariance + 1e-9 * np.eye(len(keys)))

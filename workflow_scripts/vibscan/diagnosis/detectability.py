@@ -1,30 +1,47 @@
-"""The smallest loss that a layout of sensors would reveal in each patch."""
+"""How well the intact tank fits a record, and the smallest loss that would have shown in it."""
 
+from dataclasses import replace
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
 from vibscan.diagnosis.calibration import calibrate
-from vibscan.diagnosis.hypotheses import Problem
+from vibscan.diagnosis.hypotheses import FINEST, Hypothesis, Problem
 from vibscan.diagnosis.library import Library
 from vibscan.diagnosis.record import Record
 from vibscan.diagnosis.scan import faint_losses
-from vibscan.diagnosis.search import FINE, MIDDLE, fit_material
-from vibscan.diagnosis.verdict import FALSE_ALARM, LEAST_LOSS, sigmas
+from vibscan.diagnosis.search import FINE, MIDDLE, NARROW, fit_material
+from vibscan.diagnosis.verdict import LEAST_LOSS, sigmas
+from vibscan.values.verdict import FALSE_ALARM
 
 POWER = 0.9  # the chance of detection
 
 
-def smallest_losses(library: Library, baseline: Record, record: Record) -> np.ndarray:
-    """[level, sector], for records as noisy as this healthy one. NaN where no loss would show.
+class IntactFit(NamedTuple):
+    """With each patch's loss, were it the only one and small, and its standard error."""
 
-    It takes a loss's effect as proportional to it, which overstates a large one.
-    """
-    patches = library.grid.levels * library.grid.sectors
+    guess: Hypothesis
+    losses: np.ndarray
+    errors: np.ndarray
+
+    def smallest_losses(self, false_alarm: float, least: float) -> np.ndarray:
+        """[patch]; NaN where no loss would show.
+
+        It takes a loss's effect as proportional to it, which overstates a large one.
+        """
+        losses = (sigmas(false_alarm, len(self.errors)) + NormalDist().inv_cdf(POWER)) * self.errors
+        return np.where(losses < 1, np.maximum(losses, least), np.nan)
+
+
+def fit_intact(problem: Problem) -> IntactFit:
+    whole = replace(problem, sharp=np.inf)
+    guess = whole.anneal(fit_material(problem), (MIDDLE, NARROW, FINE, FINEST), 5)
+    return IntactFit(guess, *faint_losses(problem, guess, len(problem.prior.modes.thinning)))
+
+
+def smallest_losses(library: Library, baseline: Record, record: Record) -> np.ndarray:
+    """[level, sector], for records as noisy as this healthy one."""
     prior = calibrate(baseline, library.intact).prior(library.intact, record.gains)
-    problem = Problem(record, library.state, prior)
-    intact = problem.anneal(fit_material(problem), (MIDDLE, FINE), 4)
-    errors = faint_losses(problem, intact, patches)[1]
-    losses = (sigmas(FALSE_ALARM, patches) + NormalDist().inv_cdf(POWER)) * errors
-    losses = np.where(losses < 1, np.maximum(losses, LEAST_LOSS), np.nan)
-    return losses.reshape(library.grid.levels, -1)
+    found = fit_intact(Problem(record, library.state, prior))
+    return found.smallest_losses(FALSE_ALARM, LEAST_LOSS).reshape(library.grid.levels, -1)

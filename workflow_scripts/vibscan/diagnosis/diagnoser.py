@@ -1,77 +1,163 @@
 """The diagnosis of a tank's measured records, with all that it needs prepared on the way."""
 
+from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from vibscan.diagnosis.calibration import FILL_SPREAD, calibrate
+from vibscan.diagnosis import verdict
+from vibscan.diagnosis.calibration import FILL_SPREAD, Calibration, intact_problem, strain
+from vibscan.diagnosis.detectability import fit_intact
 from vibscan.diagnosis.fill import FillTable, resonances_of
+from vibscan.diagnosis.hypotheses import FINEST, Problem
 from vibscan.diagnosis.record import Record
+from vibscan.diagnosis.sensors import confirmed, fitted_gains, sensor_faults
 from vibscan.diagnosis.storage import cached_library
 from vibscan.diagnosis.tabulation import survey
-from vibscan.diagnosis.verdict import FALSE_ALARM, Diagnosis, Examiner
+from vibscan.diagnosis.verdict import Diagnosis, Examiner
 from vibscan.dynamics.memory import require_memory
 from vibscan.structures.tank import Tank
+from vibscan.values.damage import INTACT
 from vibscan.values.errors import InputError
 from vibscan.values.frf import Frf
+from vibscan.values.verdict import FALSE_ALARM
 
 FILL_TOLERANCE = 0.015  # a library serves the fills this near its own
 ESTIMATE_SPREAD = 0.015  # of a fill that was read from a record which may be damaged
+PLAIN_STRAIN = 1.5
 TOPS_AN_OCTAVE = 12  # so that records of nearly one band share a library
 
 
+class _Baseline(NamedTuple):
+    record: Record
+    fill: float
+    top: float
+    alone: Calibration
+
+
 class Diagnoser:
-    """A `baseline` is a record of the intact tank, at the fill of the records that follow.
+    """Each baseline is a record of the intact tank, at any fill.
 
     `false_alarm` is the chance that a healthy record is called damaged.
     """
 
-    def __init__(
-        self,
-        tank: Tank,
-        baseline: Frf | None = None,
-        fill: float | None = None,
-        *,
-        false_alarm: float = FALSE_ALARM,
-        threads: int = 1,
-    ) -> None:
-        if fill is not None and not 0 <= fill <= 1:
-            raise InputError(
-                f"fill: give a fraction of the wall's height from 0 to 1, not {fill:g}"
-            )
-        if not 1e-12 <= false_alarm <= 0.2:
-            raise InputError(f"false_alarm: give a chance from 1e-12 to 0.2, not {false_alarm:g}")
+    def __init__(self, tank: Tank, *, false_alarm: float = FALSE_ALARM, threads: int = 1) -> None:
         require_memory(tank, "reanalysis")
-        self._tank, self._fill, self._false_alarm, self._threads = tank, fill, false_alarm, threads
+        self._tank, self._false_alarm, self._threads = tank, false_alarm, threads
         self._table = cache(lambda top: FillTable(tank, top))
-        self._survey = cache(lambda fill, top: survey(tank, fill, top))
-        self._examiner = cache(self._prepare)
-        self._fills: list[float] = []
-        self._calibrated: Examiner | None = None
-        if baseline is not None:
-            record = self._record(baseline)
-            fill = self._fill_of(record)
-            top, modes = self._survey(fill, _top(record))
-            # First, so that a wrong baseline is refused before the long work.
-            calibration = calibrate(_usable(record, modes.squares, top), modes)
-            examiner = self._examiner(fill, top)
-            if (wider := examiner.library).max_hertz > top:
-                calibration = calibrate(
-                    _usable(record, modes.squares, wider.max_hertz), wider.intact
-                )
-            self._calibrated = replace(examiner, calibration=calibration)
+        self._survey = lru_cache(8)(lambda fill, top: survey(tank, fill, top))
+        self._examiner = lru_cache(2)(self._prepare)
+        self._calibration = cache(self._calibrate)
+        self._baselines: list[_Baseline] = []
 
-    def diagnose(self, frf: Frf) -> Diagnosis:
-        """The verdict on a record of any quantity, lines, and subset of the tank's channels."""
-        record, examiner = self._record(frf), self._calibrated
-        if not examiner:
-            fill = self._fill_of(record) if self._fill is None else self._fill
-            top, modes = self._survey(fill, _top(record))
-            _usable(record, modes.squares, top)
-            examiner = self._examiner(fill, top)
-        library = examiner.library
-        return examiner.diagnose(_usable(record, library.intact.squares, library.max_hertz))
+    def add_baseline(self, frf: Frf, fill: float | None = None) -> dict[str, float]:
+        """A given `fill` is refined. Returns the factor by which each faulty sensor was off."""
+        record = self._record(frf)
+        try:
+            return self._add(record, self._fill_of(record, fill))
+        except InputError:
+            # One fill may have been given for a baseline and a record that differ in it.
+            with suppress(InputError):
+                if fill is not None:
+                    return self._add(record, self._fill_of(record, None))
+            raise
+
+    def diagnose(self, frf: Frf, fill: float | None = None) -> Diagnosis:
+        """The verdict on a record of any quantity, lines, and subset of the tank's channels.
+
+        Without a `fill`, it is that of the only baseline if that fits, or else is estimated.
+        """
+        record = self._record(frf)
+        if not self._baselines:
+            spread = ESTIMATE_SPREAD if fill is None else FILL_SPREAD
+            return self._at(record, self._fill_of(record, None) if fill is None else fill, spread)
+        fills = {each.fill for each in self._baselines}
+        if fill is None and len(fills) > 1:
+            fill = self._fill_of(record, None)
+        first = min(fills) if fill is None else self._shared(fill)
+        found = self._at(record, first)
+        if found.verdict == "unknown":
+            with suppress(InputError):
+                if (other := self._shared(self._fill_of(record, fill))) != first:
+                    retried = self._at(record, other)
+                    return found if retried.verdict == "unknown" else retried
+        return found
+
+    def _add(self, record: Record, fill: float) -> dict[str, float]:
+        top, modes = self._survey(fill, _top(record))
+        usable, faults = _usable(record, modes.squares, top), {}
+        try:
+            alone = Calibration().updated(usable, modes)
+        except InputError:
+            faults = sensor_faults(intact_problem(usable, modes, FILL_SPREAD))
+            if not faults:
+                raise
+            alone = Calibration().updated(_mended(usable, faults), modes)
+        self._baselines.append(_Baseline(_mended(record, faults), fill, _top(record), alone))
+        self._calibration.cache_clear()
+        self._examiner.cache_clear()
+        return faults
+
+    def _at(self, record: Record, fill: float, spread: float = FILL_SPREAD) -> Diagnosis:
+        """A faulty sensor is corrected, unless nothing fits even then."""
+        nearest = self._nearest(fill)
+        band = _top(record) if nearest is None else self._baselines[nearest].top
+        top, modes = self._survey(fill, band)
+        usable = _usable(record, modes.squares, top)
+        calibration = None if nearest is None else self._calibration(nearest)
+        problem = intact_problem(usable, modes, spread)
+        if calibration:
+            problem = replace(problem, prior=calibration.prior(modes, record.gains))
+
+        def examined(faults: dict[str, float]) -> Diagnosis:
+            mended = replace(problem, record=_mended(usable, faults))
+            found = self._plainly_healthy(mended, calibration) if calibration else None
+            if not found:
+                examiner = self._examiner(fill, top, spread)
+                library = examiner.library
+                found = examiner.diagnose(
+                    _usable(_mended(record, faults), modes.squares, library.max_hertz)
+                )
+            if found.verdict == "healthy" and found.smallest_losses is None:
+                least = verdict.least_loss(calibration, fill)
+                smallest = fit_intact(mended).smallest_losses(self._false_alarm, least)
+                found = replace(found, smallest_losses=smallest)
+            if found.verdict == "unknown":
+                return found
+            return replace(found, sensor_faults=confirmed(faults, found.gains))
+
+        faults = sensor_faults(problem)
+        if faults and (found := examined(faults)).verdict != "unknown":
+            return found
+        return examined({})
+
+    def _plainly_healthy(self, problem: Problem, calibration: Calibration) -> Diagnosis | None:
+        """Most records are, and they need no library of damaged states."""
+        found, record, fill = fit_intact(problem), problem.record, problem.prior.modes.fill
+        comparison = record.compare(problem.predict(found.guess, FINEST).values)
+        sigmas = verdict.sigmas(self._false_alarm, len(found.losses))
+        least = verdict.least_loss(calibration, fill)
+        left = comparison.unexplained - 2 * calibration.unexplained
+        hinted = (found.losses > sigmas * found.errors) & (found.losses > 0.8 * least)
+        if (
+            hinted.any()
+            or left > verdict.NEGLIGIBLE + sigmas * comparison.spread
+            or strain(found.guess) > PLAIN_STRAIN
+        ):
+            return None
+        return Diagnosis(
+            "healthy",
+            verdict.HEALTHY,
+            INTACT,
+            (),
+            verdict.fill_of(problem, found.guess),
+            record.frf,
+            replace(record.frf, values=comparison.fitted),
+            smallest_losses=found.smallest_losses(self._false_alarm, least),
+            gains=fitted_gains(problem, found.guess),
+        )
 
     def _record(self, frf: Frf) -> Record:
         record = Record(frf.as_receptance(), self._tank)
@@ -82,20 +168,43 @@ class Diagnoser:
             )
         return record
 
-    def _fill_of(self, record: Record) -> float:
-        """The fill of the library for this record: a given or an earlier one, if it is near."""
-        found = self._table(_top(record)).estimate(record, self._fill)
-        for fill in self._fills if self._fill is None else [self._fill]:
-            if abs(fill - found) <= FILL_TOLERANCE:
-                return fill
-        self._fills.append(round(found, 2))
-        return self._fills[-1]
+    def _fill_of(self, record: Record, given: float | None) -> float:
+        found = self._table(_top(record)).estimate(record, given)
+        near = given is not None and abs(given - found) <= FILL_TOLERANCE
+        return given if given is not None and near else round(found, 2)
 
-    def _prepare(self, fill: float, top: float) -> Examiner:
-        tank = self._tank
-        library = cached_library(tank, float(fill), top, self._threads)
-        spread = ESTIMATE_SPREAD if self._fill is None else FILL_SPREAD
-        return Examiner(tank, library, spread, None, self._false_alarm)
+    def _shared(self, fill: float) -> float:
+        """The fill of the model for a record: a baseline's, if one is near."""
+        nearest = min((each.fill for each in self._baselines), key=lambda x: abs(x - fill))
+        return nearest if abs(nearest - fill) <= FILL_TOLERANCE else round(fill, 2)
+
+    def _nearest(self, fill: float) -> int | None:
+        """Of equally near baselines, the last."""
+        places = reversed(range(len(self._baselines)))
+        return min(places, key=lambda n: abs(self._baselines[n].fill - fill), default=None)
+
+    def _calibrate(self, nearest: int) -> Calibration:
+        """On every baseline, with the one that is `nearest` to the record last."""
+        fill = self._baselines[nearest].fill
+        first, *others = sorted(self._baselines, key=lambda each: -abs(each.fill - fill))
+        calibration = first.alone
+        for record, fill, band, _ in others:
+            top, modes = self._survey(fill, band)
+            calibration = calibration.updated(_usable(record, modes.squares, top), modes)
+        return calibration
+
+    def _prepare(self, fill: float, top: float, spread: float) -> Examiner:
+        library, nearest = (
+            cached_library(self._tank, float(fill), top, self._threads),
+            self._nearest(fill),
+        )
+        calibration = None if nearest is None else self._calibration(nearest)
+        return Examiner(self._tank, library, spread, calibration, self._false_alarm)
+
+
+def _mended(record: Record, faults: dict[str, float]) -> Record:
+    factors = np.array([faults.get(each.response, 1) for each in record.frf.channels])
+    return record.scaled(1 / factors) if faults else record
 
 
 def _top(record: Record) -> float:

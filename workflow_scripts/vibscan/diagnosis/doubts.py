@@ -30,13 +30,15 @@ def uncalibrated(modes: IntactModes, gains: int, fill_spread: float, looseness: 
 
 
 def flawed(modes: IntactModes, gains: int) -> Layout:
-    """The flaws are the loss of each patch, and then two for each double mode, which split it."""
+    """The flaws are the loss of each patch, two that split each double mode, and the fill's."""
     first, second = np.nonzero(modes.quarter_turn > 0)
     splits, pair = np.zeros((len(first), 2, *modes.state.shape), np.float32), np.arange(len(first))
     sizes = 1 / modes.squares[first]
     splits[pair, 0, first, first], splits[pair, 0, second, second] = sizes, -sizes
     splits[pair, 1, first, second] = splits[pair, 1, second, first] = sizes
-    return Layout(modes, gains, np.vstack([modes.thinning, splits.reshape(-1, *splits.shape[2:])]))
+    fill = np.vstack([np.zeros((len(modes.squares),) * 2), modes.fill_shapes])
+    flaws = [modes.thinning, splits.reshape(-1, *fill.shape), fill[None]]
+    return Layout(modes, gains, np.vstack(flaws, dtype=np.float32))
 
 
 def lead_harmonic(modes: IntactModes) -> int:
@@ -63,7 +65,10 @@ def doubts(
     logs = np.log(modes.squares / modes.squares.min())[:, None]
     waviness = np.square(harmonics / lead / 2)[:, None]
     squares, amplitudes = fill_spread * modes.fill_slopes[:, :, None]
-    add(["fill"], 0.01 / fill_spread, 1, squares=squares, amplitudes=amplitudes, fill=fill_spread)
+    flaws, patches = np.eye(len(layout.flaws)), len(modes.thinning)
+    by_fill = {"flaws": fill_spread * flaws[:, -1:]} if len(flaws) else {}
+    column = layout.columns(squares=squares, amplitudes=amplitudes, fill=fill_spread, **by_fill)
+    named["fill"] = Doubt(column[:, 0], 0.01 / fill_spread, 0)
     add(["material"], 0.4, squares=0.08 * one)
     add(["liquid"], 0.04, 0.1, squares=0.05 * liquid)
     trends = [0.04 * waviness, 0.01 * waviness**2, 0.02 * waviness * liquid, 0.02 * (logs - 1)]
@@ -75,8 +80,8 @@ def doubts(
     # The two halves of a double mode move together, and like their neighbours.
     pairs, pair = np.unique([harmonics, orders], axis=1, return_inverse=True)
     own, names = np.eye(pairs.shape[1])[pair], list(map(tuple, pairs.T.tolist()))
-    add(names, 0, 1, squares=0.0006 * looseness * own)
-    add(names, 0, 1, amplitudes=np.where(true, 0.004 * looseness, 0.1) * own)
+    add(names, 0.1, 1, squares=0.0006 * looseness * own)
+    add(names, 0.2, 1, amplitudes=np.where(true, 0.004 * looseness, 0.1) * own)
     centres = np.arange(-BUMP_SPACING, harmonics.max() + 2 * BUMP_SPACING, BUMP_SPACING)
     near = 0.75 * np.exp(-0.5 * np.square((harmonics[:, None] - centres) / BUMP_SPACING))
     for order in set(orders[orders >= 0].tolist()):
@@ -84,14 +89,13 @@ def doubts(
         add(keys, 0, 0.3, squares=0.003 * looseness * near * (orders[:, None] == order))
 
     points = np.eye(len(modes.shapes))
-    add(range(layout.gains), 1.5, gains=0.01 * looseness * np.eye(layout.gains))
+    add(range(layout.gains), 2, gains=0.01 * looseness * np.eye(layout.gains))
     add(range(len(points)), angles=0.0008 * looseness**2 * points)
     add(range(len(points)), 0.05, masses=0.1 * points)
     add(range(2), 0.35, damping=np.diag([1.0, 0.5]))
     if len(layout.flaws):
-        flaws, patches = np.eye(len(layout.flaws)), len(modes.thinning)
         doubles = np.nonzero(modes.quarter_turn > 0)[0]
         add(range(patches), flaws=SCATTER * flaws[:, :patches])
-        keys = [(*names[pair[mode]], axis) for mode in doubles for axis in ("cos", "sin")]
-        add(keys, 0, 0.7, flaws=SPLIT * flaws[:, patches:])
+        splits = [(*names[pair[mode]], axis) for mode in doubles for axis in ("cos", "sin")]
+        add(splits, 0, 0.7, flaws=SPLIT * flaws[:, patches:-1])
     return named

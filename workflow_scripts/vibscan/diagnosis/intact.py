@@ -25,6 +25,7 @@ class IntactModes:
     orders: np.ndarray  # the place among the modes of its harmonic
     liquid_share: np.ndarray  # of the modal mass
     fill_slopes: np.ndarray  # [2, mode]: of log f² and of the shape's log amplitude, by the fill
+    fill_shapes: np.ndarray  # [point, mode]: the rest of the shapes' slope by the fill
     masses: np.ndarray  # [point], kg
     fill: float
     # [patch, mode + point, mode]: the slope of `state` by each patch's loss, where it is needed.
@@ -86,15 +87,20 @@ def intact_modes(
     low = cyclic.shapes[:, :, : orders.max() + 1]
     share = (low * cyclic.apply("liquid_mass", low)).sum(axis=1)
     slopes = (upper.logs(harmonics, orders) - lower.logs(harmonics, orders)) / step
+    # Near a node of a mode, its log amplitude has no useful slope.
+    slopes, around = np.clip(slopes, -15, 15), waves(model.wall.around, model.point_angles)[0]
+    profiles, *sides = (each.profiles(harmonics, orders) for each in (here, lower, upper))
+    below, above = (side * np.sign((side * profiles).sum(axis=0)) for side in sides)
+    largest = 15 * np.abs(profiles).max(axis=0)
+    rest = np.clip((above - below) / step - slopes[1] * profiles, -largest, largest)
     modes = IntactModes(
         squares=cyclic.squares[harmonics, orders] / (2 * np.pi) ** 2,
-        shapes=here.profiles(harmonics, orders)
-        * waves(model.wall.around, model.point_angles)[0][:, wave],
+        shapes=profiles * around[:, wave],
         harmonics=harmonics,
         orders=orders,
         liquid_share=share[harmonics, orders],
-        # Near a node of a mode, its log amplitude has no useful slope.
-        fill_slopes=np.clip(slopes, -15, 15),
+        fill_slopes=slopes,
+        fill_shapes=rest * around[:, wave],
         masses=model.tank.masses,
         fill=here.fill,
         thinning=np.zeros((0, 0, 0)),
@@ -128,6 +134,7 @@ def _with_residuals(modes: IntactModes, here: Spectrum) -> IntactModes:
         orders=longer(modes.orders, -1 - np.arange(count)),
         liquid_share=longer(modes.liquid_share),
         fill_slopes=longer(modes.fill_slopes),
+        fill_shapes=longer(modes.fill_shapes),
     )
 
 

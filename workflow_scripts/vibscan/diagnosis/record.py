@@ -87,7 +87,7 @@ class Record:
             def mean(values: np.ndarray) -> np.ndarray:
                 return (np.add.reduceat(values, starts).T / counts).T
 
-            # Over a span u of the correlation's width, its mean is 2·atan(u)/u − log(1 + u²)/u².
+            # The mean of the errors' correlation over a bin.
             span = counts * mean(np.gradient(frf.hertz)) / max(frf.smear, 1e-9)
             shared = 2 * np.arctan(span) / span - np.log1p(span**2) / span**2
             left = np.where(counts > 1, np.maximum(shared, 1 / counts), 1)[:, None]
@@ -107,8 +107,8 @@ class Record:
         distant = np.linalg.lstsq(weights * self._distant, weights * (self.values - values).real)[0]
         fitted = values + self._distant @ distant
         residual = weights * (self.values - fitted)
-        # Noise is independent from line to line but for a window's smear, and a model's error is not. Only on a coarse
-        # grid does it show as more energy than the noise has, and in no other way.
+        # Noise is independent from line to line but for a window's smear, and a model's error is
+        # not. Only on a coarse grid does it show as more energy than the noise has, and no more.
         products = (residual[1:] * residual[:-1].conj()).real
         products -= (self._alike[:, :1] * np.square(weights) * self.noise)[1:]
         power = np.sort(np.square(np.abs(residual)).sum(axis=1))[:-HUM_LINES]

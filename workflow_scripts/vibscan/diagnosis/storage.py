@@ -5,6 +5,7 @@ import os
 from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -38,10 +39,11 @@ def write_library(path: str | Path, library: Library) -> None:
 
 def read_library(path: str | Path) -> Library:
     arrays, attributes = read_store(path, "library")
+    intact: dict[str, Any] = {each.name: arrays[each.name][()] for each in fields(IntactModes)}
     return Library(
         DamageGrid(**attributes["grid"]),
         attributes["max_hertz"],
-        IntactModes(**{field.name: arrays[field.name][()] for field in fields(IntactModes)}),
+        IntactModes(**intact),
         *(arrays[name] for name in _TABLES),
     )
 

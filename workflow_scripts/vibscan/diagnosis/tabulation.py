@@ -27,6 +27,7 @@ from vibscan.values.errors import InputError
 REACH = 1.4  # times the band's top: the intact modes that describe a state
 MAX_MODES = 80  # in the band
 TOLERANCE = 0.005  # of a tabulated state's frequencies
+ROUGHNESS = 0.05  # still far more accurate than that, and a deep loss in thin steel converges
 FILL_STEP = 0.01
 MAX_PATCH_NODES = 130
 MAX_IMAGES = 1000
@@ -119,7 +120,7 @@ class _Condenser:
     def __init__(self, tank: Tank, fill: float, max_hertz: float) -> None:
         model = build_model(tank, fill)
         self._grid, self.max_hertz = tank.damage_grid, max_hertz
-        self.solver = Reanalysis(model, max_hertz, MAX_IMAGES)
+        self.solver = Reanalysis(model, max_hertz, MAX_IMAGES, ROUGHNESS)
         self.here, cyclic = Spectrum(model, self.solver.cyclic, fill), self.solver.cyclic
         wave, order = self.here.below(np.sqrt(START) * max_hertz)
         edge = (2 * np.pi * REACH * max_hertz) ** 2

@@ -8,24 +8,26 @@ from statistics import NormalDist
 import numpy as np
 
 from vibscan.diagnosis import search
-from vibscan.diagnosis.calibration import MAX_STRAIN, MAX_UNEXPLAINED, Calibration, strain
+from vibscan.diagnosis.calibration import FAR_FILL, MAX_STRAIN, MAX_UNEXPLAINED, Calibration, strain
 from vibscan.diagnosis.doubts import uncalibrated
 from vibscan.diagnosis.hypotheses import FINEST, LOOSE, TIGHT, Hypothesis, Problem
 from vibscan.diagnosis.library import Library
 from vibscan.diagnosis.prior import Prior
 from vibscan.diagnosis.record import Comparison, Record
 from vibscan.diagnosis.scan import Catalogue, tabulated
+from vibscan.diagnosis.sensors import fitted_gains
 from vibscan.structures.tank import Tank
 from vibscan.values.damage import Damage
 from vibscan.values.frf import Frf
 from vibscan.values.verdict import FALSE_ALARM, Verdict
 
 ALTERNATIVE_COST = 14  # a thousandth of the best one's likelihood
-LEAST_LOSS, LEAST_LOSS_UNCALIBRATED = 0.01, 0.03
+LEAST_LOSS, LEAST_LOSS_UNCALIBRATED, LEAST_LOSS_TRANSFERRED = 0.01, 0.03, 0.15
 # Shares of the record's energy, beyond what the baseline left unexplained.
 NEGLIGIBLE, FAINT = 0.001, 0.03
 SURE_STRAIN = 1.2
 MAX_LEFT = 0.03  # of the change from the intact tank
+HEALTHY = "the intact tank fits the record, and no loss does better"
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +42,22 @@ class Diagnosis:
     measured: Frf
     fitted: Frf
     costs: dict[Damage, float] = field(default_factory=dict)  # of each finalist, as −2 log odds
+    smallest_losses: np.ndarray | None = None  # [patch], that a healthy record would have shown
+    gains: dict[str, float] = field(default_factory=dict)  # each sensor's, over the baseline's
+    sensor_faults: dict[str, float] = field(default_factory=dict)  # the gains that are wrong
+
+
+def least_loss(calibration: Calibration | None, fill: float) -> float:
+    """A smaller one could be the model's error."""
+    if not calibration:
+        return LEAST_LOSS_UNCALIBRATED
+    transfer = LEAST_LOSS_TRANSFERRED * min(2 * abs(fill - calibration.fill) / FAR_FILL, 1)
+    return max(LEAST_LOSS, 5 * calibration.scatter, transfer)
+
+
+def fill_of(problem: Problem, guess: Hypothesis) -> float:
+    prior = problem.prior
+    return float(np.clip(prior.modes.fill + prior.parts(guess.nuisances).fill[0], 0, 1))
 
 
 def sigmas(false_alarm: float, patches: int) -> float:
@@ -94,7 +112,7 @@ class Examiner:
         elif best.groups:
             verdict, reason = "damaged", f"{library.grid.label(_rounded(best))} fits the record"
         else:
-            verdict, reason = "healthy", "the intact tank fits the record, and no loss does better"
+            verdict, reason = "healthy", HEALTHY
             if not self.calibration:
                 reason += "; but without a baseline, thinning all round the wall would not show"
         return Diagnosis(
@@ -102,10 +120,11 @@ class Examiner:
             reason,
             _rounded(best),
             rivals if verdict == "damaged" else (),
-            float(np.clip(library.fill + problem.prior.corrections(best.nuisances)[-1], 0, 1)),
+            fill_of(problem, best),
             record.frf,
             replace(record.frf, values=_compare(problem, best).fitted),
             {_rounded(each): cost for cost, each in ranking},
+            gains=fitted_gains(problem, best),
         )
 
     def _search(
@@ -129,7 +148,7 @@ class Examiner:
 
     @property
     def _least_loss(self) -> float:
-        return LEAST_LOSS if self.calibration else LEAST_LOSS_UNCALIBRATED
+        return least_loss(self.calibration, self.library.fill)
 
     @cached_property
     def _priors(self) -> dict[float, Prior]:

@@ -26,11 +26,15 @@ MAX_IMAGES = 128
 class Reanalysis(Simulator):
     """Solves one state of each symmetry class, and reads its twins at the sensors' images.
 
-    `solved(damage, parameters)` gives that very state at all the `images[map, sensor]`.
+    `solved(damage, parameters)` gives that very state at all the `images[map, sensor]`. Peaks
+    are resolved as if the loss factor were at least `roughness` times the damage's softening.
     """
 
-    def __init__(self, model: TankModel, max_hertz: float, max_images: int = MAX_IMAGES) -> None:
+    def __init__(
+        self, model: TankModel, max_hertz: float, max_images: int = MAX_IMAGES, roughness: float = 0
+    ) -> None:
         self._model, self._max_hertz, self._top = model, max_hertz, (2 * np.pi * max_hertz) ** 2
+        self._roughness = roughness
         self.cyclic = Cyclic(model, max_hertz)
         self._in_band = (self.cyclic.squares[self.cyclic.harmonic_of] < self._top).sum()
         if self._in_band > MAX_MODES:
@@ -67,9 +71,9 @@ class Reanalysis(Simulator):
         for fixed, each in SIZES:
             basis, points = self._basis(fixed + each * self._in_band)
             with suppress(OutOfReachError):
-                return refine(
-                    basis, self._patch(damage), points, parameters, self._top, loss_factor
-                )
+                patch = self._patch(damage)
+                resolved = max(loss_factor, self._roughness * patch.softening)
+                return refine(basis, patch, points, parameters, self._top, resolved)
         return None
 
 

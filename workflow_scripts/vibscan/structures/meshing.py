@@ -44,7 +44,7 @@ def mesh_of(tank: Tank) -> Mesh:
 
 
 def node_heights(tank: Tank, along: int) -> np.ndarray:
-    """About `along` rows, with a ring of nodes on each stiffener and each level's or course's edge."""
+    """About `along` rows, with nodes on each stiffener and on each level's or course's edge."""
     levels = tank.damage_grid.levels
     # Rows that do not divide evenly go to the lowest levels, where the wall bends most sharply.
     counts = along // levels + (np.arange(levels) < along % levels)

@@ -16,7 +16,7 @@ def ring_elements(
     """
     stiffness, weights = np.zeros((len(heights), 24, 24)), np.zeros(len(heights))
     chord = points[3] - points[2]
-    length, material = np.linalg.norm(chord, keepdims=True), tank.material
+    length, material = np.linalg.norm([chord], axis=1), tank.material
     axes = np.array([chord / length, np.cross([0, 0, 1], chord / length), [0, 0, 1]])
     to_global = np.einsum("ab,aij->ajbi", np.eye(4), node_axes[2:].repeat(2, axis=0)).reshape(
         12, 12

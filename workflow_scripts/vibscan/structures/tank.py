@@ -154,7 +154,7 @@ class Tank(Settings):
     def steps(self) -> tuple[np.ndarray, np.ndarray]:
         """The heights of the courses' edges, from 0, and the thicknesses between them."""
         courses = [(each.height, each.thickness) for each in self.courses]
-        heights, thicknesses = np.transpose(courses or [(self.height, self.thickness)])
+        heights, thicknesses = np.array(courses or [(self.height, self.thickness or 0)]).T
         return np.append(0, heights.cumsum()), thicknesses
 
     @property
