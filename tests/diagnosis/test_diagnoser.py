@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -20,14 +21,22 @@ from vibscan.values.frf import Channel
 SHARED = Path(__file__).parents[3] / "shared"
 
 
+def diagnoser_of(tank, baseline, fill):
+    """The verdict on a record, with one fill given for it and for any baseline."""
+    diagnoser = Diagnoser(tank)
+    if baseline is not None:
+        diagnoser.add_baseline(baseline, fill)
+    return partial(diagnoser.diagnose, fill=fill)
+
+
 @pytest.fixture(scope="module")
 def aided(bench, cache):
-    return Diagnoser(bench.tank, bench.record(snr_db=40, seed=99), bench.fill)
+    return diagnoser_of(bench.tank, bench.record(snr_db=40, seed=99), bench.fill)
 
 
 @pytest.fixture(scope="module")
 def unaided(bench, cache):
-    return Diagnoser(bench.tank, None, bench.fill)
+    return diagnoser_of(bench.tank, None, bench.fill)
 
 
 def assert_found(found, damage, tolerance=0.05):
@@ -39,19 +48,19 @@ def assert_found(found, damage, tolerance=0.05):
 def test_damage_is_placed_with_a_baseline_and_without(bench, aided, unaided, label):
     record = bench.record(label, young=1.01)
     for diagnoser in (aided, unaided):
-        assert_found(diagnoser.diagnose(record), bench.tank.damage_grid.parse(label))
+        assert_found(diagnoser(record), bench.tank.damage_grid.parse(label))
 
 
 @pytest.mark.parametrize(("seed", "young"), list(enumerate([1, 1.0002, 0.99, 1.04, 0.95])))
 def test_a_drift_of_stiffness_is_no_damage(bench, aided, unaided, seed, young):
     for diagnoser in (aided, unaided):
-        found = diagnoser.diagnose(bench.record(young=young, seed=seed))
+        found = diagnoser(bench.record(young=young, seed=seed))
         assert (found.verdict, found.damage.losses, found.alternatives) == ("healthy", (), ())
 
 
 @pytest.mark.parametrize("fill", [0.78, 0.815])
 def test_a_small_change_of_fill_since_the_baseline_is_no_damage(bench, aided, fill):
-    found = aided.diagnose(bench.record(fill=fill))
+    found = aided(bench.record(fill=fill))
     assert (found.verdict, found.fill) == ("healthy", pytest.approx(fill, abs=0.008))
 
 
@@ -59,23 +68,23 @@ def test_a_small_change_of_fill_since_the_baseline_is_no_damage(bench, aided, fi
 def test_damping_that_has_changed_mode_by_mode_is_fitted(bench, aided, seed):
     modes = bench.truth.modes(parameters=Parameters(1.04, 0.97, 1.02))
     record = measured(modes, bench.hertz, 20, np.random.default_rng(seed), "modal damping")
-    assert aided.diagnose(record).verdict == "healthy"
+    assert aided(record).verdict == "healthy"
 
 
 def test_a_sensor_that_is_two_degrees_off_is_no_damage(bench, unaided):
     sensors = bench.tank.sensors | {"B": {"angle": 102, "height": 0.55}}
-    assert unaided.diagnose(bench.record(sensors=sensors)).verdict == "healthy"
+    assert unaided(bench.record(sensors=sensors)).verdict == "healthy"
 
 
 def test_a_deep_loss_in_a_large_patch(bench, aided):
-    found = aided.diagnose(bench.record("L2T120(70)", 40))
+    found = aided(bench.record("L2T120(70)", 40))
     assert_found(found, bench.tank.damage_grid.parse("L2T120(70)"))
 
 
 def test_a_tone_on_two_lines_is_no_damage(bench, aided):
     record = bench.record()
     record.values[[200, 410]] += np.abs(record.values).max() / 2
-    assert aided.diagnose(record).verdict == "healthy"
+    assert aided(record).verdict == "healthy"
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -84,22 +93,24 @@ def test_an_accelerometers_noise_near_0_hz_hides_no_mode(bench, cache, seed):
     values = -np.square(2 * np.pi * frf.hertz[:, None]) * frf.values
     noise = np.random.default_rng(seed).normal(size=(*values.shape, 2)) @ [1, 1j]
     record = replace(frf, values=values + 0.01 * values.std() * noise, quantity="accelerance")
-    found = Diagnoser(bench.tank, None, (bench.fill, None)[seed]).diagnose(record)
+    found = diagnoser_of(bench.tank, None, (bench.fill, None)[seed])(record)
     assert_found(found, bench.tank.damage_grid.parse("L1T120(45)"))
 
 
 def test_sensors_that_are_blind_to_a_mirror_leave_two_levels_unknown(bench, cache):
     sensors = {"A": {"angle": 0, "height": 0.9}, "B": {"angle": 180, "height": 0.55}}
     blind = {"sensors": sensors, "load_cases": None}
-    diagnoser = Diagnoser(bench.tank.changed(**blind), bench.record(snr_db=40, **blind), bench.fill)
-    assert diagnoser.diagnose(bench.record("L2T120(40)+L3T240(30)", **blind)).verdict == "unknown"
-    found = diagnoser.diagnose(bench.record("L2T120(40)", **blind))
+    diagnoser = diagnoser_of(
+        bench.tank.changed(**blind), bench.record(snr_db=40, **blind), bench.fill
+    )
+    assert diagnoser(bench.record("L2T120(40)+L3T240(30)", **blind)).verdict == "unknown"
+    found = diagnoser(bench.record("L2T120(40)", **blind))
     assert {each.groups for each in (found.damage, *found.alternatives)} == {(7,), (10,)}
 
 
 def test_patches_on_two_levels_are_placed(bench, aided):
     label = "L1T120(35)+L3T300(30)"
-    assert_found(aided.diagnose(bench.record(label)), bench.tank.damage_grid.parse(label))
+    assert_found(aided(bench.record(label)), bench.tank.damage_grid.parse(label))
 
 
 def test_accelerance_on_another_grid_with_a_channel_missing(bench, aided):
@@ -109,21 +120,21 @@ def test_accelerance_on_another_grid_with_a_channel_missing(bench, aided):
     record = replace(
         frf, values=values[:, :0:-1], channels=frf.channels[:0:-1], quantity="accelerance"
     )
-    assert_found(aided.diagnose(record), bench.tank.damage_grid.parse("L2T180(40)"))
+    assert_found(aided(record), bench.tank.damage_grid.parse("L2T180(40)"))
 
 
 def test_records_without_noise(bench, cache):
     own = simulator(bench.tank, bench.fill, bench.hertz[-1])
-    diagnoser = Diagnoser(bench.tank, own.frf(bench.hertz), bench.fill)
-    assert diagnoser.diagnose(own.frf(bench.hertz)).verdict == "healthy"
+    diagnoser = diagnoser_of(bench.tank, own.frf(bench.hertz), bench.fill)
+    assert diagnoser(own.frf(bench.hertz)).verdict == "healthy"
     damage = bench.tank.damage_grid.parse("L2T60(12)")
-    assert_found(diagnoser.diagnose(own.frf(bench.hertz, damage)), damage, 0.01)
+    assert_found(diagnoser(own.frf(bench.hertz, damage)), damage, 0.01)
 
 
 @pytest.mark.parametrize("given", [None, 0.76])
 def test_the_fill_is_estimated_or_refined(bench, cache, given):
-    diagnoser = Diagnoser(bench.tank, bench.record(snr_db=40, seed=99), given)
-    found = diagnoser.diagnose(bench.record("L2T240(50)"))
+    diagnoser = diagnoser_of(bench.tank, bench.record(snr_db=40, seed=99), given)
+    found = diagnoser(bench.record("L2T240(50)"))
     assert found.fill == pytest.approx(bench.fill, abs=0.02)
     assert_found(found, bench.tank.damage_grid.parse("L2T240(50)"))
 
@@ -134,9 +145,9 @@ def test_what_no_state_explains_is_unknown(bench, aided, unaided):
     many = bench.record("L1T60(60)T180(50)+L2T120(60)T300(55)+L3T240(65)")
     in_millimetres = replace(many, values=1000 * bench.record().values)
     for record in (foreign, many, in_millimetres):
-        assert [each.diagnose(record).verdict for each in (aided, unaided)] == ["unknown"] * 2
+        assert [each(record).verdict for each in (aided, unaided)] == ["unknown"] * 2
     with pytest.raises(InputError, match=r"^baseline: "):
-        Diagnoser(bench.tank, foreign, bench.fill)
+        diagnoser_of(bench.tank, foreign, bench.fill)
 
 
 def test_bad_records_are_refused_by_cause(bench, aided):
@@ -156,7 +167,7 @@ def test_bad_records_are_refused_by_cause(bench, aided):
     }
     for cause, record in cases.items():
         with pytest.raises(InputError, match=cause):
-            aided.diagnose(record)
+            aided(record)
 
 
 def test_the_cache_serves_the_same_tank_only_and_mends_itself(bench, tmp_path, monkeypatch):
@@ -180,7 +191,7 @@ def test_the_smallest_detectable_loss_is_found_and_a_third_of_it_is_not(bench, a
     assert losses.max() > 0.01
     for factor, verdict in {1.3: "damaged", 0.3: "healthy"}.items():
         label = f"L{level + 1}T{60 * (sector + 1)}({100 * factor * losses.max():.2f})"
-        assert aided.diagnose(bench.record(label, 0, seed=6)).verdict == verdict
+        assert aided(bench.record(label, 0, seed=6)).verdict == verdict
 
 
 @pytest.mark.parametrize("name", ["b", *(pytest.param(x, marks=pytest.mark.slow) for x in "ac")])

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from vibscan.diagnosis.doubts import uncalibrated
 from vibscan.diagnosis.fitting import fit
 from vibscan.diagnosis.hypotheses import FINEST, LOOSE, Hypothesis, Problem
-from vibscan.diagnosis.prediction import modes_of
-from vibscan.diagnosis.prior import uncalibrated
+from vibscan.diagnosis.prediction import built_modes
 from vibscan.diagnosis.record import Record
 from vibscan.diagnosis.scan import tabulated
 from vibscan.diagnosis.storage import read_library, write_library
@@ -43,7 +43,8 @@ def assert_same_modes(squares, shapes, exact, tolerance):
 def test_a_state_has_the_solvers_modes(bench, label, tolerance):
     guess = Hypothesis.of(bench.tank.damage_grid.parse(label), np.zeros(0))
     state = bench.library.state(guess.groups, guess.losses)[0]
-    modal = modes_of(state, np.zeros(2 * state.shape[1]))
+    prior = uncalibrated(bench.library.intact, 8, 0.01, LOOSE)
+    modal = built_modes(state, prior.layout, prior.parts(np.zeros(0)))
     exact = simulator(bench.tank, bench.fill, bench.hertz[-1]).modes(guess.damage)
     assert_same_modes(modal.squares, modal.shapes, exact, tolerance)
 
@@ -55,7 +56,7 @@ def test_each_twin_of_the_scan_is_the_damage_that_it_names(bench, sectors):
     )
     top = 0.7 * bench.hertz[-1]
     library, solver = tabulate(tank, 1, top), simulator(tank, 1, top)
-    catalogue = tabulated(library, np.zeros(2 * len(library.intact.squares)))
+    catalogue = tabulated(library, uncalibrated(library.intact, 8, 0.01, LOOSE), np.zeros(0))
     twins = [
         (squares, twin)
         for squares, shapes in zip(catalogue.squares, catalogue.shapes, strict=True)
@@ -69,7 +70,7 @@ def test_each_twin_of_the_scan_is_the_damage_that_it_names(bench, sectors):
 
 @pytest.mark.parametrize("label", ["intact", "L2T120(41)T180(22)", "L1T60(50)+L2T60(35)"])
 def test_the_slopes_are_those_of_the_prediction(bench, label):
-    prior = uncalibrated(bench.library.intact, 5, 0.01, LOOSE)
+    prior = uncalibrated(bench.library.intact, 8, 0.01, LOOSE)
     problem = Problem(Record(bench.record(), bench.tank), bench.library.state, prior)
     guess = problem.widened(Hypothesis.of(bench.tank.damage_grid.parse(label), np.ones(3)), FINEST)
     functions, coefficients = problem.predict(guess, 0.004).slopes()

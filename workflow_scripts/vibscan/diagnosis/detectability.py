@@ -12,7 +12,7 @@ from vibscan.diagnosis.library import Library
 from vibscan.diagnosis.record import Record
 from vibscan.diagnosis.scan import faint_losses
 from vibscan.diagnosis.search import FINE, MIDDLE, NARROW, fit_material
-from vibscan.diagnosis.verdict import LEAST_LOSS, sigmas
+from vibscan.diagnosis.verdict import least_loss, sigmas
 from vibscan.values.verdict import FALSE_ALARM
 
 POWER = 0.9  # the chance of detection
@@ -42,6 +42,10 @@ def fit_intact(problem: Problem) -> IntactFit:
 
 def smallest_losses(library: Library, baseline: Record, record: Record) -> np.ndarray:
     """[level, sector], for records as noisy as this healthy one."""
-    prior = calibrate(baseline, library.intact).prior(library.intact, record.gains)
+    calibration = calibrate(baseline, library.intact)
+    prior, least = (
+        calibration.prior(library.intact, record.gains),
+        least_loss(calibration, library.fill),
+    )
     found = fit_intact(Problem(record, library.state, prior))
-    return found.smallest_losses(FALSE_ALARM, LEAST_LOSS).reshape(library.grid.levels, -1)
+    return found.smallest_losses(FALSE_ALARM, least).reshape(library.grid.levels, -1)

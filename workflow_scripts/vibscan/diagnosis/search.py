@@ -79,15 +79,15 @@ def look_further(problem: Problem, guesses: list[Hypothesis], library: Library) 
 
 
 def _twins(problem: Problem, guesses: list[Hypothesis], library: Library) -> list[Hypothesis]:
-    """Add the leader's turned and mirrored images, if these sensors see them as its equals."""
+    """Add the leader's best turned and mirrored images, which these sensors may see as equals."""
     leader, sectors = guesses[0], library.grid.sectors
     levels, places = np.divmod(leader.groups, sectors)
     if len(set(levels)) == 1:
         return guesses  # the scan has them all
     images = (sectors * levels + image[places] for image in library.grid.symmetries())
     twins = [replace(leader, groups=tuple(groups.tolist())) for groups in images]
-    alike = [x for x in twins if problem.predict(x, NARROW).misfit < 2 * leader.result.misfit]
-    return _merged(problem, guesses, _unseen(alike, guesses))
+    alike = sorted(_unseen(twins, guesses), key=lambda twin: problem.predict(twin, MIDDLE).misfit)
+    return _merged(problem, guesses, alike[:2])
 
 
 def _other_levels(
