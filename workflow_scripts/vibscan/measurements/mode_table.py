@@ -1,73 +1,136 @@
-"""A table of modes: a row for each, with its frequency and, if known, a column for each sensor."""
+"""A table of modes: a row for each, with its frequency and, if known, a column for each sensor.
+
+It may have one row, or few of its cells, so its layout is read from the header and not guessed.
+"""
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
+from vibscan.measurements import cells
 from vibscan.measurements.axis import axis_named
-from vibscan.measurements.responses import has_parts
+from vibscan.measurements.layout import SEPARATORS, SKIPPED, Line, split
 from vibscan.measurements.sensors import columns_of, common_gains, sensors_meant
 from vibscan.measurements.signals import Signals, letters
-from vibscan.measurements.table import read_table, read_workbook
+from vibscan.measurements.table import read_workbook, text_lines
 from vibscan.values.errors import InputError
 from vibscan.values.modes import MeasuredModes
 
-MAX_BYTES, MAX_ROWS = 2_000_000, 200
+MAX_LINES, MAX_WORKBOOK_BYTES = 500, 1_000_000
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+# The columns that say something else of a mode.
 _BESIDE = re.compile(
-    r"|(mode|no|nr|n|index|idx|id|order|row)(no|nr|number|index|id)?|(damping|period).*|zeta|xi|ζ"
+    r"|(mode|no|nr|n|index|idx|id|order|row)(no|nr|number|index|id|name)?|zeta|xi|ζ|unnamed0|"
+    r"(damping|period|comment|remark|note|description|label|name|type).*"
 )
 
 
 def read_mode_table(
     path: str | Path, sensors: Sequence[str], sheet: str | None = None
 ) -> MeasuredModes | None:
-    """The modes, with NaN for a blank cell; or None if the file is no table with frequencies."""
+    """The modes, with NaN for a blank cell; or None if the file is no short table of them."""
     file = Path(path)
     try:
-        if file.stat().st_size > MAX_BYTES:
+        if file.suffix.lower() not in _WORKBOOKS:
+            lines = list(islice(text_lines(file), MAX_LINES))
+        elif file.stat().st_size < MAX_WORKBOOK_BYTES:
+            lines = _as_lines(read_workbook(file, sheet))
+        else:
             return None
-        workbook = file.suffix.lower() in _WORKBOOKS
-        table = read_workbook(file, sheet) if workbook else read_table(file)
     except Exception:  # The reader of records takes it, or says what is wrong with it.
         return None
-    others = [n for n, name in enumerate(table.names) if not sensors_meant(name, sensors)]
-    axes = {n: axis_named(table.names[n], table.units[n]) for n in others}
-    factors = {n: axis.factor for n, axis in axes.items() if axis and axis.kind == "frf"}
-    if not factors:
+    if len(lines) >= MAX_LINES or not (header := _header(lines)):
         return None
-    if len(table.values) > MAX_ROWS or has_parts(table):
-        raise InputError(
-            f"{path}: looks like frequency responses; for a frame give a time record, or a table "
-            f"of up to {MAX_ROWS} modes with frequency_hz and one column for each sensor"
-        )
-    (place, factor), *again = factors.items()
-    if again:
-        raise InputError(f"{path}: has several columns of frequencies; keep one")
-    beside = {n for n in others if _BESIDE.fullmatch(letters(table.names[n]))}
-    shapes = table.columns([n for n in range(len(table.names)) if n not in {place, *beside}])
-    hertz = _hertz(path, table, table.values[:, place] * factor)
-    return MeasuredModes.of(hertz, _shapes(path, shapes, sensors))
+    start, separator, titles = header
+    rows = [(n, split(text, separator)) for n, text in lines[start:] if not SKIPPED.match(text)]
+    names, units = map(list, zip(*map(cells.name_and_unit, titles), strict=True))
+    if rows and all(map(cells.is_unit, rows[0][1])):
+        units = [
+            own or unit.strip("[]()")
+            for own, unit in zip(units, rows.pop(0)[1] + units, strict=False)
+        ]
+    others = [n for n, name in enumerate(names) if not sensors_meant(name, sensors)]
+    factors = {n: factor for n in others if (factor := _to_hertz(names[n], units[n]))}
+    if len(factors) != 1 or not rows:
+        raise InputError(f"{path}: give one column of frequencies in Hz, and a row for each mode")
+    beside = {n for n in others if _BESIDE.fullmatch(letters(names[n]))}
+    kept = [*factors, *(n for n in range(len(names)) if n not in {*factors, *beside})]
+    shown, shown_units = ([each[n] for n in kept[1:]] for each in (names, units))
+    if any(re.search(r"(?i)_(re|im)$", names[n]) for n in others):
+        raise InputError(f"{path}: holds frequency responses; give a time record, or its modes")
+    columns = columns_of(path, shown, sensors)
+    values = _numbers(path, rows, names, kept, separator)
+    shapes = values[:, 1:] * common_gains(path, shown, shown_units)
+    shapes *= np.exp(-0.5j * np.angle(np.nansum(np.square(shapes), axis=1, keepdims=True)))
+    shapes = np.column_stack([shapes.real, np.full(len(rows), np.nan)])[:, columns]
+    return MeasuredModes.of(values[:, 0].real * factors[kept[0]], shapes)
 
 
-def _hertz(path: object, table: Signals, hertz: np.ndarray) -> np.ndarray:
-    if (faulty := ~(hertz.real > 0) | (hertz.imag != 0)).any():
-        raise InputError(
-            f"{path}, {table.place(int(faulty.argmax()))}: the frequency is missing or not above "
-            "0 Hz; correct it or delete the row"
-        )
-    return hertz.real
+def _to_hertz(name: str, unit: str) -> float | None:
+    axis = axis_named(re.sub(r"(?i)^(natural|eigen|modal|measured)", "", name), unit)
+    return axis.factor if axis and axis.kind == "frf" else None
 
 
-def _shapes(path: object, table: Signals, sensors: Sequence[str]) -> np.ndarray:
-    for name in table.ignored:
-        if sensors_meant(name, sensors):
-            raise InputError(f"{path}, column {name!r:.60}: holds words; give numbers or blanks")
-    columns = columns_of(path, table.names, sensors)
-    values = table.values * common_gains(path, table.names, table.units)
-    if np.iscomplexobj(values):
-        squares = np.nansum(np.square(values), axis=1, keepdims=True)
-        values = (values * np.exp(-0.5j * np.angle(squares))).real
-    return np.column_stack([values, np.full(len(values), np.nan)])[:, columns]
+def _header(lines: list[Line]) -> tuple[int, str, list[str]] | None:
+    """The lines up to the last that names frequencies, and that one's separator and titles."""
+    for start, (_, text) in reversed(list(enumerate(lines, 1))):
+        if not any(re.search(r"\d", below) for _, below in lines[start:]):
+            continue
+        bare = re.sub(r"^\s*[#%]+\s*(?=[^\W\d])", "", text)
+        spaced = re.findall(r"\S+(?: [(\[].*?[)\]])?", bare)
+        # A header of one title has no separator, so that a comma under it is a decimal one.
+        for separator in sorted(SEPARATORS, key=lambda each: each != ";" and each not in bare):
+            titles = spaced if separator == " " else split(bare, separator)
+            named = [n for n, x in enumerate(titles) if _to_hertz(*cells.name_and_unit(x))]
+            below = (split(row, separator) for _, row in lines[start:])
+            if named and any(row[named[0] :] and cells.number(row[named[0]]) for row in below):
+                return start, separator, titles
+    return None
+
+
+def _numbers(
+    path: object,
+    rows: list[tuple[int, list[str]]],
+    names: list[str],
+    kept: list[int],
+    separator: str,
+) -> np.ndarray:
+    """[row, kept column], complex. The first holds the frequencies."""
+    commas = [
+        x for _, row in rows for x in row if "," in x and not cells.is_text(x.replace(",", ""))
+    ]
+    decimal = (
+        "," if commas and not any("." in row[kept[0]] for _, row in rows if row[kept[0] :]) else "."
+    )
+    values = []
+    for line, row in rows:
+        if any(row[len(names) :]) or (separator == " " and len(row) < len(names)):
+            raise InputError(
+                f"{path}, line {line}: has {len(row)} cells, and the header {len(names)}; "
+                "give as many, and separate them with ';' if any is blank or has a decimal comma"
+            )
+        texts = [(row + [""] * len(names))[n].replace("\N{MINUS SIGN}", "-") for n in kept]
+        numbers = [cells.number(text, decimal) for text in texts]
+        for n, text, number in zip(kept, texts, numbers, strict=True):
+            if number is None or np.isinf(number):
+                fault = cells.fault(text, decimal)
+                raise InputError(f"{path}, line {line}, column {names[n]!r:.60}: {fault}")
+        values.append(np.array(numbers, complex))
+        if not values[-1][0].real > 0:
+            raise InputError(
+                f"{path}, line {line}: the frequency is missing or not above 0 Hz; "
+                "correct it or delete the row"
+            )
+    return np.array(values)
+
+
+def _as_lines(sheet: Signals) -> list[Line]:
+    titles = (
+        f"{x} [{unit}]" if unit else x for x, unit in zip(sheet.names, sheet.units, strict=True)
+    )
+    rows = ["\t".join(map(str, row)) for row in sheet.values[:MAX_LINES].tolist()]
+    places = range(1, len(rows) + 1) if sheet.lines is None else sheet.lines.tolist()
+    return [(0, "\t".join(titles)), *zip(places, rows, strict=False)]

@@ -34,6 +34,7 @@ SHIFT_ERROR = 0.05  # the share of a change that a calibrated model gets wrong
 MOST_MASSES = 2
 BASELINE_SPLIT = 3e-4  # in log frequency: closer modes may blend otherwise than in the baseline
 GRID, GRID_GROUPS = np.linspace(0.05, 0.8, 16), 60
+DRAWS, DRAWN_GROUPS = 2000, 10
 GRID_GAP = 0.003  # the pairing cost that the grid's own steps leave
 
 
@@ -116,17 +117,23 @@ class Inquiry:
 
     def single_losses(self, count: int) -> list[Damage]:
         """The best of a grid of single losses. No slope foresees how close modes swap and mix."""
-        table, seen = self._unchanged.table, self._unchanged.seen
-        change = ((table - self.intact.table) * seen).ravel()
-        slopes = self.intact.slopes.reshape(len(change), -1)
-        likeness = np.abs(change @ slopes) / (np.linalg.norm(slopes, axis=0) + 1e-12)
         best = []
-        for group in np.argsort(-likeness)[:GRID_GROUPS]:
-            states = self._calibration.reduced.modes(np.full((len(GRID), 1), group), GRID[:, None])
-            gaps = [pairing_costs(table, seen, *x).min(axis=1) for x in zip(*states, strict=True)]
-            costs = np.log(np.array(gaps) + GRID_GAP).sum(axis=1)
+        for group in self._suspects()[:GRID_GROUPS]:
+            costs = self._unlikeness(np.full((len(GRID), 1), group), GRID[:, None])
             best.append((costs.min(), Damage.of({group: GRID[costs.argmin()]})))
         return [damage for _, damage in sorted(best)[:count]]
+
+    def several_losses(self, count: int) -> list[Damage]:
+        """The best of random states with up to three losses, each in another set of groups."""
+        random, suspects = np.random.default_rng(0), self._suspects()[:DRAWN_GROUPS]
+        groups = random.permuted(np.tile(suspects, (DRAWS, 1)), axis=1)[:, :3]
+        losses = random.uniform(-0.1, 0.9, groups.shape).clip(0)
+        batches = zip(np.split(groups, 20), np.split(losses, 20), strict=True)
+        best: dict[tuple[int, ...], Damage] = {}
+        for n in np.argsort(np.concatenate([self._unlikeness(*batch) for batch in batches])):
+            damage = Damage.of(dict(zip(groups[n], losses[n], strict=True)))
+            best.setdefault(damage.groups, damage)
+        return list(best.values())[:count]
 
     def masses(self, breadth: int) -> Search:
         """The search for mass that was added at nodes, each as a share of the frame's."""
@@ -146,9 +153,28 @@ class Inquiry:
         search.descend(breadth)
         return search
 
+    def misfits(self, found: Explanation) -> np.ndarray:
+        """[mode]: the mean square of its residuals, in their errors."""
+        left = found.whitened.residuals - found.whitened.nuisances @ found.nuisances
+        owners = np.nonzero(self._unchanged.seen)[0]
+        return np.bincount(owners, np.square(left)) / np.bincount(owners)
+
     def hertz_of(self, table: np.ndarray) -> np.ndarray:
         """The frequencies of a model's table, corrected as the baseline showed."""
         return self.used.hertz * np.exp(table[:, 0] - self._unchanged.table[:, 0])
+
+    def _suspects(self) -> np.ndarray:
+        """The groups, first those whose slopes are most like the change."""
+        change = ((self._unchanged.table - self.intact.table) * self._unchanged.seen).ravel()
+        slopes = self.intact.slopes.reshape(len(change), -1)
+        return np.argsort(-np.abs(change @ slopes) / (np.linalg.norm(slopes, axis=0) + 1e-12))
+
+    def _unlikeness(self, groups: np.ndarray, losses: np.ndarray) -> np.ndarray:
+        """[state]: how badly each pairs with the modes, whatever their errors."""
+        table, seen = self._unchanged.table, self._unchanged.seen
+        states = zip(*self._calibration.reduced.modes(groups, losses), strict=True)
+        gaps = [pairing_costs(table, seen, *state).min(axis=1) for state in states]
+        return np.log(np.array(gaps) + GRID_GAP).sum(axis=1)
 
     def _nuisances(self, slopes: np.ndarray) -> np.ndarray:
         """Where there is a baseline, an error of the model counts only as damage changes it."""

@@ -24,11 +24,14 @@ ALTERNATIVE_COST = 9
 MASS_COST = 6  # by which a loss must beat added mass
 # A record is not healthy past this share of a significant gain, nor if such a loss is likelier.
 DOUBTFUL, WORRYING_LOSS = 0.5, 0.15
+SUSPICION = 0.2  # without a baseline, it is enough that this loss is nearly as likely
 LEAST_LOSS, LEAST_LOSS_UNCALIBRATED = 0.045, 0.08
-MINOR = 0.3  # a loss under this share of the largest is the model's error, unless it is over 0.08
+MINOR = 0.3  # a loss under this share of the largest, and near the least, is the model's error
 # Past these the residuals are no noise: in its prior's cost, and as a share of a shape.
 MAX_EXCESS, MAX_SHAPE_NOISE = 14, 0.15
 DISPENSABLE = 3  # one mode in so many may be left out
+OUTLYING = 12  # a mode's misfit over the median, if the noise is above the usual
+PAIRED = 0.6  # the share of the baseline's modes that a record with as many must match
 UNLIKELY_MISFIT = 1e-4
 # A record is healthy only if it rules out this loss, by this cost, in members that hold this share
 # of the modes' strain energy.
@@ -46,7 +49,7 @@ class FrameDiagnosis:
     used: MeasuredModes
     intact_hertz: np.ndarray  # of each used mode, as the baseline or else the model has it
     fitted_hertz: np.ndarray
-    misfitting: int | None  # where nothing fits, the used mode that fits worst
+    misfitting: int | None  # the used mode that fits worst, if it spoils the fit
 
 
 def diagnose_modes(
@@ -57,7 +60,26 @@ def diagnose_modes(
     false_alarm: float = FALSE_ALARM,
 ) -> FrameDiagnosis:
     """The verdict on one record's modes. A network's `proposals` are more starts for the search."""
-    modes = Inquiry(calibration, modes).used
+    expected = min(len(modes.hertz), calibration.measured[:, 0].sum())
+    used = Inquiry(calibration, modes).used
+    found = _without_strays(frame, calibration, used, proposals, false_alarm)
+    if found.verdict == "unknown" or len(found.used.hertz) >= PAIRED * expected:
+        return found
+    reason = (
+        f"only {len(found.used.hertz)} of the modes can be matched with the baseline's, as after "
+        "heavy damage; check the rate and the sensors"
+    )
+    leads = (found.damage, *found.alternatives[:2]) if found.damage.losses else ()
+    return replace(found, verdict="unknown", reason=reason, damage=INTACT, alternatives=leads)
+
+
+def _without_strays(
+    frame: Frame,
+    calibration: Calibration,
+    modes: MeasuredModes,
+    proposals: Sequence[Damage],
+    false_alarm: float,
+) -> FrameDiagnosis:
     first = found = _examine(frame, calibration, modes, proposals, false_alarm)
     left_out: list[float] = []
     # A peak that is no mode of the frame, or two modes taken for one, must not decide the verdict.
@@ -98,8 +120,12 @@ def _examine(
     _, best, inquiry = losses[0] if significance >= 1 else sound
     leads = _distinct([x.found for x in losses if x.cost < cost + ALTERNATIVE_COST], least)
 
-    def said(verdict: Verdict, reason: str, misfitting: int | None = None) -> FrameDiagnosis:
-        shown = {"damaged": leads[1:4], "unknown": leads[:3] if significance > 0 else []}
+    misfits = inquiry.misfits(best)
+    outlying = best.excess > 1 and misfits.max() > OUTLYING * np.median(misfits)
+    misfitting = int(misfits.argmax()) if outlying or not _fits(best) else None
+
+    def said(verdict: Verdict, reason: str, misfitting: int | None = misfitting) -> FrameDiagnosis:
+        shown = {"damaged": leads[1:4], "unknown": leads[:3] if significance > -SUSPICION else []}
         return FrameDiagnosis(
             verdict,
             reason,
@@ -117,13 +143,14 @@ def _examine(
         if mass.causes and _fits(mass) and mass_cost < cost + MASS_COST:
             nodes = " and ".join(list(frame.nodes)[node] for node in mass.causes)
             reason = f"the modes have changed, but mass added at node {nodes} could be the cause"
-            return said("unknown", reason)
+            return said("unknown", reason, None)
     if not _fits(best):
         reason = "no state of this frame fits the modes; check the frame's file and the sensors"
-        return said("unknown", reason, int(best.model.costs.argmax()))
+        return said("unknown", reason)
     if significance >= 1:
         return said("damaged", f"{frame.label(leads[0])} fits the modes")
-    if significance > DOUBTFUL or (significance > 0 and _worst(losses[0]) > WORRYING_LOSS):
+    likely = significance > (0 if calibrated else -SUSPICION)
+    if significance > DOUBTFUL or (likely and _worst(losses[0]) > WORRYING_LOSS):
         return said("unknown", "the modes may have changed, but too little to tell damage")
     return said(*_clearance(frame, best, calibrated))
 
@@ -135,6 +162,9 @@ def _candidates(
     # Members that the sensors cannot tell apart each get a fit of their own.
     starts = [*proposals, *usual.single_losses(2 * BREADTH)]
     found = _ranked(usual, usual.losses(MOST, starts, BREADTH))
+    if not _fits(found[0].found) or len(found[0].found.causes) > 2:
+        more = usual.losses(MOST, usual.several_losses(2 * BREADTH), BREADTH)
+        found = sorted(found + _ranked(usual, more), key=lambda each: each.cost)
     starts = [damage_of(each.found) for each in found[: 2 * BREADTH]]
     calibrated, others = calibration.measured.any(), []
     if calibrated and (found[0].found.causes or not _fits(found[0].found)):
@@ -183,7 +213,7 @@ def _distinct(fits: list[Explanation], least: float) -> list[Damage]:
     """Each fit's notable losses, unless they only add to those of a better fit."""
     found: list[Damage] = []
     for each in fits:
-        notable = max(least, min(MINOR * each.estimates.max(), LEAST_LOSS_UNCALIBRATED))
+        notable = max(least, min(MINOR * each.estimates.max(), least + 0.04))
         damage = Damage.of({n: round(x, 3) for n, x in damage_of(each).losses if x >= notable})
         if not any(set(better.groups) <= set(damage.groups) for better in found):
             found.append(damage)
