@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,7 +33,7 @@ class TankJudge:
     trained: Callable[[Frf], Finding] | None = None
 
     def read(self, path: str | Path) -> tuple[Frf, list[str]]:
-        frf, silent = read_frf(path, self.tank.channels, self.quantity)
+        frf, silent = read_frf(path, self.tank.pairs, self.quantity)
         if self.band is not None:
             inside = (self.band[0] <= frf.hertz) & (frf.hertz <= self.band[1])
             if not inside.any():
@@ -41,7 +41,7 @@ class TankJudge:
                     f"{path}: no line lies in the band; "
                     f"give one within {frf.hertz[0]:g} to {frf.hertz[-1]:g} Hz"
                 )
-            frf = replace(frf, hertz=frf.hertz[inside], values=frf.values[inside])
+            frf = frf.at(inside)
         names = ", ".join(map(str, silent))
         return frf, [f"left out of {path}, as empty or all zero: {names}"] if silent else []
 
@@ -52,12 +52,12 @@ class TankJudge:
 
         threads = min(os.cpu_count() or 1, MAX_THREADS)
         with one_thread():
-            diagnoser = Diagnoser(
-                self.tank, baseline, self.fill, false_alarm=self.false_alarm, threads=threads
-            )
+            diagnoser = Diagnoser(self.tank, false_alarm=self.false_alarm, threads=threads)
+            if baseline is not None:
+                diagnoser.add_baseline(baseline, self.fill)
 
         def judge(frf: Frf) -> Finding:
-            found = diagnoser.diagnose(frf)
+            found = diagnoser.diagnose(frf, self.fill)
             damage, others = found.damage, found.alternatives
             if found.verdict == "unknown" and damage.losses:  # a poor fit is a lead, and no finding
                 damage, others = INTACT, (damage, *others[:2])
