@@ -114,6 +114,13 @@ def test_one_lower_frequency_is_not_called_healthy():
     assert judged(hertz, blank).verdict == judged(hertz, blank, baseline()).verdict == "unknown"
 
 
+def test_without_a_baseline_a_wrong_rate_or_structure_gets_no_verdict():
+    assert judged([30.7, 54.2, 70.7], np.full((3, 3), np.nan)).verdict == "unknown"
+    hertz, shapes = modes_of("intact", 2, 1)
+    with pytest.raises(UnlikeError, match="check the rate"):
+        judged(2 * hertz, shapes)
+
+
 def test_added_mass_is_not_called_damage():
     laden = FRAME.model_copy(update={"masses": FRAME.masses | {"R2": {"x": 3900, "z": 3900}}})
     found = judged(*modes_of("intact", 2, frame=laden), baseline(2))

@@ -101,10 +101,12 @@ def judge_of(
     frame_judge = FrameJudge(described, band, chance, rate, channels, variable)
     if model is None:
         return frame_judge
+    from vibscan.commands.trained import model_store
     from vibscan.diagnosis.frames.proposer import propose, read_proposer
 
     with naming(model):
-        return replace(frame_judge, propose=partial(propose, read_proposer(Path(model), described)))
+        store = model_store(Path(model), "default.zarr", "results/STUDY/models/STRUCTURE")
+        return replace(frame_judge, propose=partial(propose, read_proposer(store, described)))
 
 
 def examine(

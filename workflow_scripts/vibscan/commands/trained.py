@@ -20,12 +20,17 @@ REASON = (
 )
 
 
+def model_store(folder: Path, name: str, example: str) -> Path:
+    """`folder` if it is a store, or else the one of this `name` in it."""
+    for store in (folder, folder / name):
+        if (store / "zarr.json").is_file():
+            return store
+    raise InputError(f"holds no model; give a folder like {example}")
+
+
 def trained_judge(folder: Path, tank: Tank, fill: float | None) -> Callable[[Frf], Finding]:
     """The classifiers in `folder`, or in its model.zarr, once they prove to suit tank and fill."""
-    stores = [each for each in (folder, folder / "model.zarr") if (each / "zarr.json").is_file()]
-    if not stores:
-        raise InputError("holds no model; give a folder like results/STUDY/methods/method3")
-    model = read_model(stores[0])
+    model = read_model(model_store(folder, "model.zarr", "results/STUDY/methods/method3"))
     check_structure(model, tank.model_dump(mode="json", exclude={"mesh", "shell"}))
     grid = tank.damage_grid
     counts = {"level": grid.levels, "sector": grid.sectors, "severity": len(model.losses)}

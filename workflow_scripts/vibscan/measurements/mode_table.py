@@ -40,18 +40,17 @@ def read_mode_table(
             lines = _as_lines(read_workbook(file, sheet))
         else:
             return None
+        header = _header(lines) if len(lines) < MAX_LINES else None
     except Exception:  # The reader of records takes it, or says what is wrong with it.
         return None
-    if len(lines) >= MAX_LINES or not (header := _header(lines)):
+    if header is None:
         return None
     start, separator, titles = header
     rows = [(n, split(text, separator)) for n, text in lines[start:] if not SKIPPED.match(text)]
     names, units = map(list, zip(*map(cells.name_and_unit, titles), strict=True))
     if rows and all(map(cells.is_unit, rows[0][1])):
-        units = [
-            own or unit.strip("[]()")
-            for own, unit in zip(units, rows.pop(0)[1] + units, strict=False)
-        ]
+        under = [unit.strip("[]()-") for unit in rows.pop(0)[1]] + [""] * len(names)
+        units = [own or under[n] for n, own in enumerate(units)]
     others = [n for n, name in enumerate(names) if not sensors_meant(name, sensors)]
     factors = {n: factor for n in others if (factor := _to_hertz(names[n], units[n]))}
     if len(factors) != 1 or not rows:
@@ -75,20 +74,22 @@ def _to_hertz(name: str, unit: str) -> float | None:
 
 
 def _header(lines: list[Line]) -> tuple[int, str, list[str]] | None:
-    """The lines up to the last that names frequencies, and that one's separator and titles."""
-    for start, (_, text) in reversed(list(enumerate(lines, 1))):
-        if not any(re.search(r"\d", below) for _, below in lines[start:]):
-            continue
+    """The last line to name frequencies before any is given: its number, separator and titles."""
+    header: tuple[int, str, list[str]] | None = None
+    column = 0
+    for start, (_, text) in enumerate(lines, 1):
+        if header and any(abs(cells.number(x) or 0) > 0 for x in split(text, header[1])[column:]):
+            break
         bare = re.sub(r"^\s*[#%]+\s*(?=[^\W\d])", "", text)
         spaced = re.findall(r"\S+(?: [(\[].*?[)\]])?", bare)
-        # A header of one title has no separator, so that a comma under it is a decimal one.
-        for separator in sorted(SEPARATORS, key=lambda each: each != ";" and each not in bare):
+        # A header of one title takes ';', so that a comma under it is a decimal one.
+        for separator in [*(x for x in SEPARATORS.strip(" ") if x in bare), ";", " "]:
             titles = spaced if separator == " " else split(bare, separator)
             named = [n for n, x in enumerate(titles) if _to_hertz(*cells.name_and_unit(x))]
-            below = (split(row, separator) for _, row in lines[start:])
-            if named and any(row[named[0] :] and cells.number(row[named[0]]) for row in below):
-                return start, separator, titles
-    return None
+            if named and not (header and all(map(cells.is_unit, titles))):
+                header, column = (start, separator, titles), named[0]
+                break
+    return header
 
 
 def _numbers(
@@ -99,12 +100,8 @@ def _numbers(
     separator: str,
 ) -> np.ndarray:
     """[row, kept column], complex. The first holds the frequencies."""
-    commas = [
-        x for _, row in rows for x in row if "," in x and not cells.is_text(x.replace(",", ""))
-    ]
-    decimal = (
-        "," if commas and not any("." in row[kept[0]] for _, row in rows if row[kept[0] :]) else "."
-    )
+    written = "".join(row[n] for _, row in rows for n in kept if n < len(row))
+    decimal = "," if written.count(",") > written.count(".") else "."
     values = []
     for line, row in rows:
         if any(row[len(names) :]) or (separator == " " and len(row) < len(names)):
@@ -128,9 +125,7 @@ def _numbers(
 
 
 def _as_lines(sheet: Signals) -> list[Line]:
-    titles = (
-        f"{x} [{unit}]" if unit else x for x, unit in zip(sheet.names, sheet.units, strict=True)
-    )
+    titles = map("{} [{}]".format, sheet.names, sheet.units)
     rows = ["\t".join(map(str, row)) for row in sheet.values[:MAX_LINES].tolist()]
     places = range(1, len(rows) + 1) if sheet.lines is None else sheet.lines.tolist()
-    return [(0, "\t".join(titles)), *zip(places, rows, strict=False)]
+    return [(0, "\t".join(titles).replace(" []", "")), *zip(places, rows, strict=False)]

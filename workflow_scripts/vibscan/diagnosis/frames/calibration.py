@@ -27,6 +27,7 @@ from vibscan.values.modes import MeasuredModes
 
 # Standard deviations of the description's errors. Of log stiffness: each group's, and all groups'.
 SCATTER, COMMON = 0.04, 0.25
+MAX_COMMON = 0.55  # that is put down to the description, where no baseline confirms it
 # What no stiffness explains, such as masses: in a log frequency, and in a shape's entry.
 HERTZ_ERROR, SHAPE_ERROR = 0.005, 0.02
 GAIN_ERROR = 0.04  # of each sensor
@@ -67,6 +68,11 @@ def calibrate(frame: Frame, modes: MeasuredModes, *, intact: bool) -> Calibratio
     modes = modes.only(np.argsort(modes.hertz))
     table, seen = table_of(modes)
     count, common = _survey(frame, table, seen)
+    if not intact and abs(common) > MAX_COMMON:
+        raise UnlikeError(
+            f"its frequencies are {np.exp(common / 2):.2g} times the frame's or further off; "
+            "check the rate and the frame's file, or give a baseline"
+        )
     model = converged_model(frame, np.full(groups, WEAKEST), count)
     prior = np.column_stack([np.full(groups, COMMON), SCATTER * np.eye(groups)])
 

@@ -148,6 +148,9 @@ def _examine(
         reason = "no state of this frame fits the modes; check the frame's file and the sensors"
         return said("unknown", reason)
     if significance >= 1:
+        # A wrong description explains any few frequencies as well, unless the fit is exact.
+        if not (calibrated or inquiry.conditions.as_described or np.isfinite(modes.shapes).any()):
+            return said("unknown", "the frequencies are not the frame's; give shapes or a baseline")
         return said("damaged", f"{frame.label(leads[0])} fits the modes")
     likely = significance > (0 if calibrated else -SUSPICION)
     if significance > DOUBTFUL or (likely and _worst(losses[0]) > WORRYING_LOSS):
