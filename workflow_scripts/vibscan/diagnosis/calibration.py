@@ -33,7 +33,7 @@ class Calibration:
     lead: int = 0
     fill: float = np.nan
     unexplained: float = 0  # of that baseline, as `Record.compare` has it
-    scatter: float = 0  # the RMS of the patches' losses, as far as they are known
+    scatter: float = 0  # the usual step in thickness between patches, as far as it is known
 
     def prior(self, modes: IntactModes, gains: int) -> Prior:
         """For a later record, whose fill is about that of these modes."""
@@ -50,14 +50,14 @@ class Calibration:
                 "undamaged and at this fill, and the quantity, the units, and each sensor's place "
                 "and sign"
             )
-        reach = root @ prior.turn
+        reach, losses = root @ prior.turn, prior.parts(found.nuisances).flaws[: len(modes.thinning)]
         left = reach @ found.result.spread()[: len(found.nuisances)]
         return replace(
             belief,
             mean=belief.mean + reach @ found.nuisances,
             covariance=belief.covariance - reach @ reach.T + left @ left.T,
             unexplained=unexplained,
-            scatter=float(prior.parts(found.nuisances).flaws[: len(modes.thinning)].std()),
+            scatter=float(np.median(np.abs(np.diff(losses)))),
         )
 
     def _carried(self, modes: IntactModes, gains: int) -> tuple[Prior, "Calibration", np.ndarray]:

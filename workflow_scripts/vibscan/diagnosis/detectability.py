@@ -30,8 +30,9 @@ class IntactFit(NamedTuple):
 
         It takes a loss's effect as proportional to it, which overstates a large one.
         """
-        losses = (sigmas(false_alarm, len(self.errors)) + NormalDist().inv_cdf(POWER)) * self.errors
-        return np.where(losses < 1, np.maximum(losses, least), np.nan)
+        believed = np.maximum(sigmas(false_alarm, len(self.errors)) * self.errors, least)
+        losses = believed + NormalDist().inv_cdf(POWER) * self.errors
+        return np.where(losses < 1, losses, np.nan)
 
 
 def fit_intact(problem: Problem) -> IntactFit:

@@ -52,7 +52,7 @@ def least_loss(calibration: Calibration | None, fill: float) -> float:
     if not calibration:
         return LEAST_LOSS_UNCALIBRATED
     transfer = LEAST_LOSS_TRANSFERRED * min(2 * abs(fill - calibration.fill) / FAR_FILL, 1)
-    return max(LEAST_LOSS, 5 * calibration.scatter, transfer)
+    return max(LEAST_LOSS, 3 * calibration.scatter, transfer)
 
 
 def fill_of(problem: Problem, guess: Hypothesis) -> float:
