@@ -72,7 +72,7 @@ def test_a_record_against_a_table_with_a_band_and_a_picture(vibscan):
         ("A1,frequency_hz,A2\n,2.5,2\n1,6,2\n", [[NAN, 2, NAN], [1, 2, NAN]]),
         ("mode,frequency_hz,A1\nsway,2.5,1\ntwist,6,2\n", [[1, NAN, NAN], [2, NAN, NAN]]),
         ("mode,frequency_hz,A1\nsway,2.5,1\n", [[1, NAN, NAN]]),
-        ("frequency,A1,A2\nHz,g,mg\n2.5,1,1000\n", [[9.80665, 9.80665, NAN]]),
+        ("no,frequency,A1,A2\n-,Hz,g,mg\n1,2.5,1,1000\n", [[9.80665, 9.80665, NAN]]),
         ("Natural frequencies\nMode  Frequency (Hz)\n 1  2.5\n 2  6\n", [[NAN] * 3] * 2),
         ("frequency_hz,A1,A2\n2.5,0+1j,0-2j\n", [[-1, 2, NAN]]),
     ],

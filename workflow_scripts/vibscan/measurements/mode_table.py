@@ -86,8 +86,9 @@ def _header(lines: list[Line]) -> tuple[int, str, list[str]] | None:
         for separator in [*(x for x in SEPARATORS.strip(" ") if x in bare), ";", " "]:
             titles = spaced if separator == " " else split(bare, separator)
             named = [n for n, x in enumerate(titles) if _to_hertz(*cells.name_and_unit(x))]
-            if named and not (header and all(map(cells.is_unit, titles))):
-                header, column = (start, separator, titles), named[0]
+            if named:
+                if not (header and all(map(cells.is_unit, titles))):
+                    header, column = (start, separator, titles), named[0]
                 break
     return header
 
