@@ -39,10 +39,10 @@ def table(name, damage):
 
 
 def test_records_of_any_form_against_one_baseline(vibscan):
-    np.save("unnamed.npy", record(0))
+    np.savez("unnamed.npz", acc=record(0))
     save("mixed.csv", "a2 (g),A1 [mm/s²]", record(1, 0.7)[:, [1, 0]] * [1 / 9.80665, 1000])
     save("dead.csv", "A1,A2,A3", record(2) * [1, 1, 0])
-    line = "diagnose frame.yaml mixed.csv dead.csv --baseline unnamed.npy --rate 20 --json"
+    line = "diagnose frame.yaml mixed.csv dead.csv --baseline unnamed.npz --rate 20 --json"
     damaged, healthy = json.loads(vibscan(line).out)
     assert damaged["damage"] == [{"member": "B1", "loss": pytest.approx(0.3, abs=0.03)}]
     assert (damaged["verdict"], healthy["verdict"]) == ("damaged", "healthy")

@@ -14,7 +14,7 @@ from vibscan.diagnosis.frames.pairing import UnlikeError
 from vibscan.diagnosis.frames.verdict import diagnose_modes
 from vibscan.measurements.mode_table import read_mode_table
 from vibscan.measurements.reading import read_time_record
-from vibscan.measurements.sensors import columns_of, common_gains
+from vibscan.measurements.sensors import columns_of, common_gains, sensors_meant
 from vibscan.measurements.signals import listed
 from vibscan.structures.frame import Frame
 from vibscan.values.damage import Damage
@@ -115,7 +115,10 @@ class FrameJudge:
         """Channels that the file only numbers are the frame's sensors, in their order."""
         sensors = tuple(self.frame.sensors)
         numbers = tuple(map(str, self.channels or range(1, len(names) + 1)))
-        if names != numbers or set(names) <= set(sensors):
+        # The columns of an array come as 'acc 1', 'acc 2' and so on.
+        array = Path(path).suffix.lower() in (".mat", ".npz")
+        ends = tuple(name.rpartition(" ")[2] for name in names) if array else names
+        if ends != numbers or all(sensors_meant(name, sensors) for name in names):
             return names
         if len(names) != len(sensors):
             raise InputError(
