@@ -5,6 +5,7 @@ height: 0.1139
 thickness: 0.00025
 top: free
 prestress: false  # the paper's frequencies are those of a wall without it
+sloshing: false  # and its free surface has no gravity
 material: {young: 5.56e9, poisson: 0.3, density: 1405, loss_factor: 0.004}
 liquid: {density: 1000, sound_speed: 1480}
 mesh: {around: 144, along: 40, radial: 7}

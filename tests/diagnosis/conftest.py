@@ -18,6 +18,7 @@ class Bench:
         radius=0.1,
         height=0.1139,
         thickness=0.0005,
+        sloshing=False,
         material={"young": 5.56e9, "poisson": 0.3, "density": 1405, "loss_factor": 0.005},
         mesh={"around": 48, "along": 12, "radial": 5},
         damage_grid={"levels": 3, "sectors": 6},

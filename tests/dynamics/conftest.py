@@ -24,6 +24,7 @@ def random_state():
             thickness=radius / between(100, 1200),
             top=random.choice(["free", "pinned", "clamped"]),
             prestress=bool(random.random() < 0.7),
+            sloshing=False,
             shell=random.choice(["mitc4", "dkq"]),
             material={
                 "young": young,

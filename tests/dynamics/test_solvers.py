@@ -48,7 +48,8 @@ def test_reanalysis_agrees_with_the_direct_sweep_at_its_worst_lines(random_state
 def test_the_sweep_solves_the_unsymmetric_equation_as_the_paper_writes_it():
     tank = SMALL.changed(mesh={"around": 8, "along": 10, "radial": 2}, liquid={"sound_speed": 90})
     model, damage = build_model(tank, 0.63), Damage.of({11: 0.4})
-    terms = {k: v.toarray() for k, v in vars(couple(model, damage, Parameters())).items()}
+    system = vars(couple(model, damage, Parameters()))
+    terms = {name: term.toarray() for name, term in system.items() if term is not None}
     square, lossy = (2 * np.pi * 310) ** 2, 1 + 1j * tank.material.loss_factor
     matrix = np.block(
         [

@@ -11,7 +11,7 @@ EXAMPLE = Path(__file__).parents[3] / "shared/examples/tank.yaml"
 
 @pytest.mark.skipif(not EXAMPLE.exists(), reason="../shared/examples/tank.yaml is absent")
 def test_the_reference_example_is_the_laboratory_tank(laboratory):
-    assert read_tank(EXAMPLE) == laboratory
+    assert read_tank(EXAMPLE) == laboratory.changed(sloshing=True)
 
 
 def test_load_cases_give_the_forces_and_channels(laboratory):
@@ -61,7 +61,7 @@ POINT = {"angle": 0, "height": 1}
         ({"sensors": {"=A1": POINT}}, "sensors.=A1.*starts with a letter"),
         ({"sensors": {"S1": POINT}, "top": "pinned"}, "sensors.S1.height: .*does not move"),
         ({"sensors": {"A": POINT, "A_A": POINT}, "load_cases": None}, "sensors: .*share a name"),
-        ({"load_cases": {"LC1": {"S9": 1}}}, "load_cases.LC1: 'S9' is no sensor"),
+        ({"load_cases": {"LC1": {"S9": 1}}}, "load_cases.LC1: 'S9' is no point"),
         ({"load_cases": {"LC1": {"S1": 0}}}, "load_cases.LC1: every force is zero"),
     ],
 )

@@ -7,11 +7,12 @@ import numpy as np
 
 from vibscan.commands.common import one_thread, refuse_fill, require_fill
 from vibscan.dynamics.frames import FrameSimulator, lowest_modes, remaining
-from vibscan.dynamics.natural import NaturalMode, natural_modes
+from vibscan.dynamics.natural import NaturalMode, natural_modes, sloshing_modes
 from vibscan.dynamics.simulator import Solver
 from vibscan.dynamics.solvers import simulator
 from vibscan.structures.frame import Frame
 from vibscan.structures.reading import read_structure
+from vibscan.structures.tank import Tank
 from vibscan.values.errors import InputError
 from vibscan.values.frf import Frf
 
@@ -33,12 +34,10 @@ def modes(
 
     `fill` is the liquid's height over a tank's wall, and `damage` a label like ``L4T45(30)`` or
     ``C1(30)``. An intact tank's double mode is listed once; damage splits it, and both halves are
-    listed. A frame with few masses may have fewer modes.
+    listed. So does a point mass. A tank's modes are its wall's; `sloshing` lists the surface's. A
+    frame with few masses may have fewer modes.
     """
-    require_fill(fill)
-    if not 1 <= count <= MAX_MODES:
-        raise InputError(f"count: give 1 to {MAX_MODES} modes, not {count}")
-    described = read_structure(structure)
+    described = _described(structure, fill, count)
     with one_thread():
         if not isinstance(described, Frame):
             return natural_modes(described, fill, described.damage_grid.parse(damage), count)
@@ -48,6 +47,23 @@ def modes(
         )
     by_sensor = (dict(zip(described.sensors, shape, strict=True)) for shape in shapes.tolist())
     return list(map(FrameMode, hertz.tolist(), by_sensor))
+
+
+def sloshing(structure: str | Path, *, fill: float = 0, count: int = 10) -> list[NaturalMode]:
+    """The lowest modes of the intact tank's free surface, up to ten, each double mode once.
+
+    A frame, an empty tank and a tank whose file turns `sloshing` off have none.
+    """
+    described = _described(structure, fill, count)
+    with one_thread():
+        return [] if isinstance(described, Frame) else sloshing_modes(described, fill, count)
+
+
+def _described(structure: str | Path, fill: float, count: int) -> Tank | Frame:
+    require_fill(fill)
+    if not 1 <= count <= MAX_MODES:
+        raise InputError(f"count: give 1 to {MAX_MODES} modes, not {count}")
+    return read_structure(structure)
 
 
 def frf(

@@ -171,11 +171,12 @@ def _condense(refined: Refined, kept: np.ndarray, max_hertz: float) -> np.ndarra
 
 
 def thinned(tank: Tank, share: float) -> Tank:
-    """The tank with the more accurate shell, and this share of its elements each way."""
+    """The tank with this share of its elements each way, the better shell and no sloshing modes."""
     mesh, grid = mesh_of(tank), tank.damage_grid
     around = grid.sectors * round(max(share * mesh.around, min(mesh.around, 64)) / grid.sectors)
     along = max(round(share * mesh.along), min(mesh.along, 16), grid.levels)
-    return tank.changed(mesh=dict(mesh, around=around, along=along), shell="dkq")
+    coarser = dict(mesh, around=around, along=along)
+    return tank.changed(mesh=coarser, shell="dkq", sloshing=tank.sloshing and "stiffness")
 
 
 def _affordable(tank: Tank) -> Tank:

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from vibscan.dynamics.cyclic import Cyclic, Term
-from vibscan.dynamics.ritz import ritz
+from vibscan.dynamics.ritz import SLOSHING, ritz
 from vibscan.structures.waves import waves
 
 
@@ -38,7 +38,9 @@ class Basis:
             self._profiles[harmonic, :, : len(found)] = given[harmonic] @ vectors / np.sqrt(found)
         self._used = squares[cyclic.harmonic_of] > 0  # [wave, order]
         self.squares = squares[cyclic.harmonic_of][self._used]
-        self.harmonics = cyclic.harmonic_of[np.nonzero(self._used)[0]]
+        wave, order = np.nonzero(self._used)
+        around = cyclic.harmonic_of[wave]
+        self.harmonics = np.where(order < cyclic.sloshing[around], SLOSHING, around)
         self.flexed, self.projected = cache(self._flexed), cache(self._projected)
 
     def at(self, angles: np.ndarray, weights: np.ndarray) -> np.ndarray:

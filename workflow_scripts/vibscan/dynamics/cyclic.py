@@ -25,17 +25,18 @@ class Cyclic:
     def __init__(self, model: TankModel, max_hertz: float) -> None:
         harmonics, around = Harmonics(model, max_hertz), model.wall.around
         self.harmonic_of = wave_harmonics(around)
+        self.sloshing = model.sloshing  # [harmonic], how many of the orders
         self._waves = waves(around, 2 * np.pi * np.arange(around) / around)
         self.odd = ODD[model.wall.directions]
         blocks: dict[Term, list[sparse.coo_array]] = {term: [] for term in get_args(Term)}
         found = []
         for harmonic in range(harmonics.count):
             pencil = harmonics.pencil(harmonic)
-            squares, shapes = pencil.modes()
+            squares, shapes = pencil.all_modes()
             kept = SPARE_MODES + np.searchsorted(squares, (4 * np.pi * max_hertz) ** 2)
             found.append((squares[:kept], shapes[:, :kept].copy()))
             for term, parts in blocks.items():
-                parts.append(sparse.coo_array(getattr(pencil, term)))
+                parts.append(_sparse(getattr(pencil, term)))
         self._terms = {term: sparse.block_diag(parts, "csr") for term, parts in blocks.items()}
         self.prestressed = bool(self._terms["prestress"].nnz)
         # In its natural order the stiffness is a narrow band, and needs no pivoting.
@@ -77,3 +78,9 @@ class Cyclic:
         loads = np.zeros((*self.shapes.shape[:2], len(dofs)))
         loads[:, dofs, range(len(dofs))] = 1
         return self.solve(loads)
+
+
+def _sparse(matrix: np.ndarray) -> sparse.coo_array:
+    """Several times faster than SciPy's own conversion."""
+    filled = np.flatnonzero(matrix != 0)
+    return sparse.coo_array((matrix.ravel()[filled], divmod(filled, len(matrix))), matrix.shape)

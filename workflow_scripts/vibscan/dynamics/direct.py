@@ -9,10 +9,11 @@ from tqdm import tqdm
 from vibscan.dynamics.coupled import Coupled, couple
 from vibscan.dynamics.lanczos import lanczos
 from vibscan.dynamics.point_masses import loaded_receptances
-from vibscan.dynamics.ritz import tank_modes
+from vibscan.dynamics.ritz import SLOSHING, tank_modes
 from vibscan.dynamics.simulator import Simulator
 from vibscan.fem.sparse_solver import SymmetricSolver
 from vibscan.structures.tank_model import TankModel
+from vibscan.structures.waves import wave_harmonics
 from vibscan.values.damage import INTACT, NOMINAL, Damage, Parameters
 from vibscan.values.frf import Frf
 from vibscan.values.modes import Modes
@@ -27,10 +28,14 @@ class Direct(Simulator):
     def modes(self, damage: Damage = INTACT, parameters: Parameters = NOMINAL) -> Modes:
         model, loads = self._model, self._model.point_loads()
         squares, shapes = lanczos(couple(model, damage, parameters), loads, self._max_hertz)
-        wall = model.wall
+        wall, waves = model.wall, model.sloshing[wave_harmonics(model.wall.around)].sum()
+        sloshes = np.square(shapes[len(shapes) - waves :]).sum(axis=0) > squares / 2
+        shapes = shapes[: wall.size]
         radial = shapes.reshape(wall.around, wall.meridian_size, -1)[:, wall.directions == 0]
         harmonics = np.square(np.abs(np.fft.rfft(radial, axis=0))).sum(axis=1).argmax(axis=0)
-        harmonics = harmonics[squares < (2 * np.pi * self._max_hertz) ** 2]
+        harmonics = np.where(sloshes, SLOSHING, harmonics)[
+            squares < (2 * np.pi * self._max_hertz) ** 2
+        ]
         return tank_modes(model.tank, squares, shapes.T @ loads, harmonics, self._max_hertz)
 
     def frf(
@@ -60,6 +65,14 @@ def sweep(
         sparse.block_array([[None, -system.coupling.T], [-system.coupling, None]]),
         -sparse.block_diag([system.mass, system.compliance / lossy]),
     ]
+    if system.springs is not None:  # their forces are further unknowns
+        count = system.springs.shape[0]
+        powers = [sparse.block_diag([power, sparse.coo_array((count, count))]) for power in powers]
+        between = sparse.coo_array((count, system.coupling.shape[0]))
+        border = sparse.hstack([system.springs, between])
+        powers[0] += lossy * sparse.block_array(
+            [[None, border.T], [border, -sparse.eye_array(count)]]
+        )
     # PARDISO judges a pivot against the largest entry, so all rows must be of one size.
     scale = 1 / np.sqrt(np.abs(powers[0].diagonal()))
     pattern = sparse.triu(sum(abs(power) for power in powers), format="csr")

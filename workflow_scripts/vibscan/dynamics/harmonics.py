@@ -20,19 +20,31 @@ ACOUSTIC_REACH = 8  # times the band's top
 
 @dataclass(frozen=True, eq=False)
 class Pencil:
-    """One harmonic, on a meridian's dofs followed by the liquid's springs."""
+    """One harmonic, on a meridian's dofs followed by the liquid's springs and its long waves."""
 
     stiffness: np.ndarray
     mass: np.ndarray
     prestress: np.ndarray  # the parts that scale with the liquid's density
     liquid_mass: np.ndarray
+    waves: int  # the last dofs, which are the long waves' or else idle
+    sloshing: int  # the lowest modes, which are the surface's
 
-    def has_mode_below(self, square: float) -> bool:
-        """Whether some ω² is under this one. Several times cheaper than `modes`."""
-        return bool(linalg.lapack.dpotrf(self.stiffness - square * self.mass)[1])
+    def may_have_mode_below(self, square: float) -> bool:
+        """False if the wall has no ω² under this one. Several times cheaper than `modes`."""
+        dynamic = self.stiffness - square * self.mass
+        if self.waves:
+            # By Haynsworth's rule, each wave that is slower than ω accounts for one mode under it.
+            link, own = dynamic[: -self.waves, -self.waves :], dynamic.diagonal()[-self.waves :]
+            dynamic = dynamic[: -self.waves, : -self.waves] - link / own @ link.T
+        return bool(linalg.lapack.dpotrf(dynamic)[1])
 
     def modes(self, count: int | None = None) -> tuple[np.ndarray, np.ndarray]:
-        """The lowest ω², ascending, and shapes[dof, mode] of unit modal mass."""
+        """The wall's lowest ω², ascending, and shapes[dof, mode] of unit modal mass."""
+        squares, shapes = self.all_modes(count and count + self.sloshing)
+        return squares[self.sloshing :], shapes[:, self.sloshing :]
+
+    def all_modes(self, count: int | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """The same, with the sloshing modes first."""
         # Rotations have no mass. Condensed out, they leave a much smaller eigenproblem.
         heavy = self.mass.diagonal() > 0
         link = self.stiffness[~heavy][:, heavy]
@@ -54,26 +66,36 @@ class Harmonics:
     def __init__(self, model: TankModel, max_hertz: float) -> None:
         wall = model.wall
         self.count = wall.around // 2 + 1
-        self._wall = wall
+        self._wall, self._surface, self._sloshing = wall, model.surface, model.sloshing.tolist()
         self._density = model.tank.liquid.density
-        self._strips = [_halves(wall, part) for part in (*wall.elements(), wall.prestress)]
+        strips = np.array([_halves(wall, part) for part in (*wall.elements(), wall.prestress)])
+        self._rows, self._columns = np.nonzero(strips.any(axis=(0, 1)))
+        self._strips = strips[:, :, self._rows, self._columns]
         self._acoustics = model.liquid and _Acoustics(model.liquid, self.count, max_hertz)
         self.acoustic_springs = self._acoustics.exact if self._acoustics else 0
 
     def pencil(self, harmonic: int) -> Pencil:
-        angle = 2 * np.pi * harmonic / self._wall.around
-        weights = np.array([1, np.cos(angle), np.sin(angle)])
-        elastic, mass, prestress = (np.tensordot(weights, part, axes=1) for part in self._strips)
-        if not self._acoustics:
-            return Pencil(elastic + prestress, mass, prestress, np.zeros_like(mass))
-        liquid_mass = self._density * self._acoustics.mass(harmonic)
-        springs = len(liquid_mass) - len(mass)
-        return Pencil(
-            linalg.block_diag(elastic + prestress, self._density * np.eye(springs)),
-            np.pad(mass, (0, springs)) + liquid_mass,
-            np.pad(prestress, (0, springs)),
-            liquid_mass,
-        )
+        acoustics, surface, own = self._acoustics, self._surface, self._wall.meridian_size
+        springs = np.arange(own, len(acoustics.moving) if acoustics else own)
+        waves = surface.squares.shape[1] if surface else 0
+        size, angle = own + len(springs) + waves, 2 * np.pi * harmonic / self._wall.around
+        terms = np.zeros((4, size, size))
+        terms[:3, self._rows, self._columns] = [1, np.cos(angle), np.sin(angle)] @ self._strips
+        stiffness, mass, prestress, liquid_mass = terms
+        if acoustics:
+            moving = np.ix_(acoustics.moving, acoustics.moving)
+            liquid_mass[moving] = self._density * acoustics.mass(harmonic)
+            stiffness[springs, springs] = self._density
+        if surface:
+            # A long wave is a mass 1/ωₛ², whose motion q stretches a unit spring by b·u + q.
+            rows = np.vstack([surface.long[harmonic], surface.short[harmonic]])
+            stretch = np.eye(len(rows), size, size - waves)
+            stretch[:, :own] = rows
+            prestress += stretch.T @ stretch
+            liquid_mass[size - waves :, size - waves :] = np.diag(1 / surface.squares[harmonic])
+        stiffness += prestress
+        mass += liquid_mass
+        return Pencil(stiffness, mass, prestress, liquid_mass, waves, self._sloshing[harmonic])
 
 
 def _halves(wall: Wall, matrices: np.ndarray) -> np.ndarray:
@@ -90,14 +112,15 @@ def _halves(wall: Wall, matrices: np.ndarray) -> np.ndarray:
 
 
 class _Acoustics:
-    """The liquid's mass for unit density, with springs of unit stiffness."""
+    """The liquid's mass on the `moving` dofs for unit density, with springs of unit stiffness."""
 
     def __init__(self, liquid: LiquidModel, count: int, max_hertz: float) -> None:
         self._squares, self._amplitudes, profiles = liquid.acoustic_modes(np.arange(count))
-        self._wet = profiles.any(axis=0)
-        self._profiles = profiles[:, self._wet]
+        wet = profiles.any(axis=0)
+        self._profiles = profiles[:, wet]
         near = self._squares < (2 * np.pi * ACOUSTIC_REACH * max_hertz) ** 2
         self.exact = near.sum(axis=(1, 2)).max()  # equal in all harmonics, so that they stack
+        self.moving = np.append(wet, np.ones(len(profiles) + self.exact, dtype=bool))
 
     def mass(self, harmonic: int) -> np.ndarray:
         squares, amplitudes = self._squares[harmonic], self._amplitudes[harmonic]
@@ -112,7 +135,4 @@ class _Acoustics:
         carried = (amplitudes[:, :, None] * self._profiles).reshape(squares.size, -1)
         pooled = (shared[:, :, None] * np.eye(orders)).reshape(squares.size, -1)
         motion = np.hstack([carried, pooled, own])
-        moving = np.append(self._wet, np.ones(orders + len(exact), dtype=bool))
-        mass = np.zeros((len(moving),) * 2)
-        mass[np.ix_(moving, moving)] = motion.T @ (motion / squares.reshape(-1, 1))
-        return mass
+        return motion.T @ (motion / squares.reshape(-1, 1))

@@ -36,7 +36,8 @@ class Reanalysis(Simulator):
         self._model, self._max_hertz, self._top = model, max_hertz, (2 * np.pi * max_hertz) ** 2
         self._roughness = roughness
         self.cyclic = Cyclic(model, max_hertz)
-        self._in_band = (self.cyclic.squares[self.cyclic.harmonic_of] < self._top).sum()
+        below = (self.cyclic.squares < self._top).sum(axis=1)
+        self._in_band = np.maximum(below - model.sloshing, 0)[self.cyclic.harmonic_of].sum()
         if self._in_band > MAX_MODES:
             raise InputError(
                 f"hertz: the tank has {self._in_band} modes up to {max_hertz:g} Hz, and the "

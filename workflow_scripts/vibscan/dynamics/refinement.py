@@ -11,7 +11,7 @@ from scipy import linalg
 
 from vibscan.dynamics.basis import Basis
 from vibscan.dynamics.patch import OutOfReachError, Patch
-from vibscan.dynamics.ritz import ritz
+from vibscan.dynamics.ritz import dominant, ritz
 from vibscan.dynamics.subspace import Subspace
 from vibscan.values.damage import Parameters
 
@@ -69,11 +69,10 @@ def refine(
     if beyond.max() * np.sqrt(patch.softening) > 1:
         raise OutOfReachError
     shares = np.square(loads[:, : np.searchsorted(squares, top)]) * basis.squares[:, None]
-    harmonics = [np.bincount(basis.harmonics, share).argmax() for share in shares.T]
     low = basis.squares < START * top
     overlaps = np.sqrt(basis.squares[low, None]) * space.inertia.on_basis[low] @ vectors
     shapes /= np.sqrt(parameters.young)
-    return Refined(squares, shapes, np.array(harmonics, int), overlaps.astype(np.float32))
+    return Refined(squares, shapes, dominant(basis.harmonics, shares), overlaps.astype(np.float32))
 
 
 def _targets(

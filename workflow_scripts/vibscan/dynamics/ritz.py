@@ -9,6 +9,7 @@ from vibscan.values.modes import Modes
 
 # The share of a vector's strain energy below which it adds nothing to the others but round-off.
 DEPENDENT = 1e-8
+SLOSHING = -1  # in place of a harmonic, marks a mode of the free surface
 
 
 def ritz(stiffness: np.ndarray, mass: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -25,6 +26,12 @@ def ritz(stiffness: np.ndarray, mass: np.ndarray) -> tuple[np.ndarray, np.ndarra
     return squares, scale[:, None] * vectors * np.sqrt(squares)
 
 
+def dominant(harmonics: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """The harmonic that holds most of each mode, from `shares[vector, mode]` and the vectors'."""
+    sums = (np.bincount(harmonics - SLOSHING, share) for share in shares.T)
+    return np.array([each.argmax() + SLOSHING for each in sums], int)
+
+
 def tank_modes(
     tank: Tank,
     squares: np.ndarray,
@@ -37,8 +44,7 @@ def tank_modes(
         squares, turn = loaded_modes(squares, shapes, tank.masses)
         shapes, in_band = turn.T @ shapes, squares < (2 * np.pi * max_hertz) ** 2
         if harmonics is not None and len(harmonics):
-            shares = np.square(turn[: len(harmonics), in_band].T)
-            harmonics = np.array([np.bincount(harmonics, share).argmax() for share in shares], int)
+            harmonics = dominant(harmonics, np.square(turn[: len(harmonics), in_band]))
     return Modes(
         hertz=np.sqrt(squares) / (2 * np.pi),
         damping_ratio=np.full(len(squares), tank.material.loss_factor / 2),

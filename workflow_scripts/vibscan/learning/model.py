@@ -70,7 +70,9 @@ def check_structure(model: Model, structure: dict[str, Any]) -> None:
     """Raise an InputError unless the model was made for this description."""
     # Through JSON, so that a tuple equals the list that the folder gives back.
     known, given = json.loads(json.dumps([model.structure, structure]))
-    if differing := [key for key in known | given if known.get(key) != given.get(key)]:
+    # Like the mesh, `sloshing` says how the structure is modelled, and not what it is.
+    keys = [key for key in known | given if key != "sloshing"]
+    if differing := [key for key in keys if known.get(key) != given.get(key)]:
         raise InputError(
             f"structure: the model was made for another {', '.join(differing)}; "
             "train a model for this structure"

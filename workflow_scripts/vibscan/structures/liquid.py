@@ -3,7 +3,7 @@
 Pressure is trilinear in radius, angle and height, so each matrix is a Kronecker product of three
 small ones. The angle is integrated at the nodes, as the wall's mass is. The liquid has its own
 layers in height, joined to the wall's by exact integrals, so any fill is met without slivers.
-The bottom is rigid, and the pressure on the free surface is zero.
+The bottom is rigid, and the pressure on the free surface is zero: `surface` adds its weight.
 """
 
 from dataclasses import dataclass

@@ -90,6 +90,11 @@ class Tank(Settings):
     roof_mass: float = Field(0, ge=0, exclude_if=not_, description="On the top edge, kg.")
     top: Literal["free", "pinned", "clamped"] = Field("free", description="The top edge's support.")
     prestress: bool = Field(True, description="Whether the liquid's pressure stiffens the wall.")
+    sloshing: Literal[True, False, "stiffness"] = Field(
+        True,
+        exclude_if=lambda sloshing: sloshing is True,
+        description="Gravity on the free surface; as a `stiffness` it adds no modes.",
+    )
     material: Material
     liquid: Liquid = Liquid()
     shell: Shell = Field("dkq", description="The shell element.")

@@ -6,6 +6,7 @@ import numpy as np
 
 from vibscan.structures.liquid import LiquidModel, build_liquid
 from vibscan.structures.meshing import mesh_of
+from vibscan.structures.surface import Surface, build_surface
 from vibscan.structures.tank import Tank
 from vibscan.structures.wall import Wall, build_wall
 from vibscan.structures.waves import waves
@@ -23,8 +24,14 @@ class TankModel:
     tank: Tank
     wall: Wall
     liquid: LiquidModel | None
+    surface: Surface | None
     point_angles: np.ndarray  # [point], radians
     point_weights: np.ndarray  # [point, dof of a meridian]
+
+    @property
+    def sloshing(self) -> np.ndarray:
+        """How many of each harmonic's lowest modes are the surface's."""
+        return self.surface.counts if self.surface else np.zeros(self.wall.around // 2 + 1, int)
 
     def point_loads(self) -> np.ndarray:
         """A unit force at each point: [dof of the wall, point]."""
@@ -43,7 +50,8 @@ def build_model(tank: Tank, fill: float) -> TankModel:
     points = tank.points.values()
     along = np.array([_cubic(wall.rings, point.height * tank.height) for point in points])
     angles = np.radians([point.angle for point in points])
-    return TankModel(tank, wall, build_liquid(wall, mesh, fill), angles, wall.radial(along))
+    liquid, surface = build_liquid(wall, mesh, fill), build_surface(wall, fill)
+    return TankModel(tank, wall, liquid, surface, angles, wall.radial(along))
 
 
 def _cubic(rings: np.ndarray, height: float) -> np.ndarray:
