@@ -103,7 +103,7 @@ def test_a_bad_file_is_refused_by_name(vibscan, text, message):
 
 
 def test_options_of_the_other_kind_of_structure_are_refused(vibscan):
-    assert "rate: is for a frame" in vibscan("diagnose tank.yaml a.csv --rate 20", 2).err
+    assert "channels: is for a frame" in vibscan("diagnose tank.yaml a.csv --channels 1", 2).err
     assert "holds no liquid" in vibscan("diagnose frame.yaml a.csv --fill 0.5", 2).err
 
 

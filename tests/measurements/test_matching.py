@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from vibscan.measurements.frf_csv import write_frf
+from vibscan.measurements.mapping import ColumnMap
 from vibscan.measurements.matching import read_frf
 from vibscan.values.errors import InputError
 from vibscan.values.frf import Channel, Frf
@@ -70,7 +71,7 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_a_file_as_users_save_it_gives_the_same_values(read, form):
     frf, silent = read(FORMS[form])
-    assert (frf.channels, silent) == (CHANNELS, ())
+    assert (frf.channels, silent) == (CHANNELS, [])
     np.testing.assert_allclose(frf.hertz, HERTZ, rtol=1e-14)
     np.testing.assert_allclose(frf.values, VALUES, rtol=1e-14)
 
@@ -78,7 +79,8 @@ def test_a_file_as_users_save_it_gives_the_same_values(read, form):
 @pytest.mark.parametrize("cell", ["", "0", "-0.0"])
 def test_a_channel_without_a_signal_is_named_and_an_absent_one_is_not(read, cell):
     frf, silent = read(without_signal(cell), (Channel("G", "A"), *CHANNELS))
-    assert (frf.channels, silent) == (CHANNELS[:1], CHANNELS[1:])
+    assert frf.channels == CHANNELS[:1]
+    assert silent == ["left out of a.csv, as empty or all zero: F_Süd"]
     np.testing.assert_allclose(frf.values, np.array(VALUES)[:, :1])
 
 
@@ -141,7 +143,7 @@ def test_what_is_written_is_read(tmp_path_factory, lines, decades, channels):
     values = np.random.default_rng(lines).normal(size=(lines, 4)).view(complex) * 10.0**decades
     path = tmp_path_factory.mktemp("frf") / "a.csv"
     write_frf(path, Frf(np.arange(lines) / 3, values, tuple(channels)))
-    frf, _ = read_frf(path, CHANNELS, "mobility")
+    frf, _ = read_frf(path, CHANNELS, ColumnMap(quantity="mobility"))
     np.testing.assert_allclose(frf.values[:, [*map(CHANNELS.index, channels)]], values, rtol=1e-8)
     assert frf.quantity == "mobility"
 
@@ -173,7 +175,7 @@ def test_stated_units_give_the_quantity_and_are_made_si(read):
     right = [10 * (3**0.5 + 1j) / 2, (1 - 1j) / 2**0.5]
     np.testing.assert_allclose(frf.values[:, 0], 9.80665 * np.array(right))
     with pytest.raises(InputError, match="holds accelerance, not mobility"):
-        read_frf("a.csv", CHANNELS, "mobility")
+        read_frf("a.csv", CHANNELS, ColumnMap(quantity="mobility"))
 
 
 @pytest.mark.parametrize(

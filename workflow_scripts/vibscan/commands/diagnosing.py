@@ -8,6 +8,7 @@ from typing import Any
 
 from vibscan.commands.common import one_thread, refuse_fill, require_fill
 from vibscan.commands.finding import Finding, Judge, Measured, naming
+from vibscan.measurements.mapping import read_mapping
 from vibscan.measurements.output import make_folder
 from vibscan.structures.reading import read_structure
 from vibscan.structures.tank import Tank
@@ -81,8 +82,9 @@ def judge_of(
     if isinstance(described, Tank):
         from vibscan.commands.tank_judge import TankJudge
 
-        _refuse("a frame's time records", rate=rate, channels=channels, variable=variable)
-        tank_judge = TankJudge(described, band, chance, fill, quantity)
+        _refuse("a frame's time records", channels=channels)
+        columns = read_mapping(None, quantity=quantity, rate=rate, variable=variable)
+        tank_judge = TankJudge(described, band, chance, fill, columns)
         if model is None:
             return tank_judge
         if has_baseline or false_alarm is not None:

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 
 from vibscan.commands.common import one_thread
 from vibscan.commands.finding import Finding, Patch
+from vibscan.measurements.mapping import ColumnMap
 from vibscan.measurements.matching import read_frf
 from vibscan.structures.tank import Tank
 from vibscan.values.damage import INTACT, Damage
 from vibscan.values.errors import InputError
-from vibscan.values.frf import Frf, Quantity
+from vibscan.values.frf import Frf
 from vibscan.values.verdict import FALSE_ALARM
 
 if TYPE_CHECKING:
@@ -29,11 +30,11 @@ class TankJudge:
     band: tuple[float, float] | None = None
     false_alarm: float = FALSE_ALARM
     fill: float | None = None
-    quantity: Quantity | None = None
+    mapping: ColumnMap | None = None
     trained: Callable[[Frf], Finding] | None = None
 
     def read(self, path: str | Path) -> tuple[Frf, list[str]]:
-        frf, silent = read_frf(path, self.tank.pairs, self.quantity)
+        frf, notes = read_frf(path, self.tank.pairs, self.mapping)
         if self.band is not None:
             inside = (self.band[0] <= frf.hertz) & (frf.hertz <= self.band[1])
             if not inside.any():
@@ -42,8 +43,7 @@ class TankJudge:
                     f"give one within {frf.hertz[0]:g} to {frf.hertz[-1]:g} Hz"
                 )
             frf = frf.at(inside)
-        names = ", ".join(map(str, silent))
-        return frf, [f"left out of {path}, as empty or all zero: {names}"] if silent else []
+        return frf, notes
 
     def against(self, baseline: Frf | None) -> Callable[[Frf], Finding]:
         if self.trained:

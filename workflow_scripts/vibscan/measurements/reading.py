@@ -89,9 +89,13 @@ def read_measurement(
         signals = replace(signals, quantity=stated_quantity(path, signals, quantity))
     if signals.ignored:
         signals = signals.noting(f"left out, as no signal: {', '.join(signals.ignored)}")
-    names = tuple(name or str(n) for n, name in enumerate(signals.names, 1))
-    signals = replace(signals, names=names).columns(chosen(path, channels, len(names)))
+    signals = numbered(signals).columns(chosen(path, channels, len(signals.names)))
     return signals if kind == "frf" else evenly_sampled(path, signals, rate)
+
+
+def numbered(signals: Signals) -> Signals:
+    """With its number, from 1, as the name of each column that has none."""
+    return replace(signals, names=tuple(name or str(n) for n, name in enumerate(signals.names, 1)))
 
 
 def read_columns(path: str | Path, variable: str | None, kind: Kind | None) -> Signals:

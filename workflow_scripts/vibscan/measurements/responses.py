@@ -56,9 +56,14 @@ def as_responses(
     return replace(signals, step=step, axis=step * np.arange(len(signals.values)) if step else None)
 
 
+def column_parts(signals: Signals) -> set[str]:
+    """The parts of responses that the columns are named as, and "" if any is named as none."""
+    return {_column(n, signals).part for n in range(len(signals.names))}
+
+
 def has_parts(signals: Signals) -> bool:
     """Whether the columns are named as the parts of responses."""
-    parts = {_column(n, signals).part for n in range(len(signals.names))}
+    parts = column_parts(signals)
     return {"re", "im"} <= parts or "db" in parts or {"magnitude", "phase"} <= parts
 
 

@@ -1,4 +1,4 @@
-"""A file's columns as a frame's sensors, in units that agree."""
+"""A file's columns as a structure's sensors, in units that agree."""
 
 import re
 from collections.abc import Sequence
@@ -8,6 +8,7 @@ import numpy as np
 from vibscan.measurements.responses import GRAVITY, unit_meaning
 from vibscan.measurements.signals import letters, listed
 from vibscan.values.errors import InputError
+from vibscan.values.frf import Quantity
 
 _AS_METRES = {"gal": "cm/s2", "rad": "m", "mrad": "mm", "urad": "um", "μrad": "um"}
 _FACTORS = {"g": GRAVITY, "mg": 1e-3 * GRAVITY, "ug": 1e-6 * GRAVITY, "μg": 1e-6 * GRAVITY}
@@ -27,8 +28,10 @@ def columns_of(path: object, names: Sequence[str], sensors: Sequence[str]) -> np
     for column, name in enumerate(names):
         meant, where = sensors_meant(name, sensors), f"{path}, column {name!r:.60}"
         if not meant:
-            cure = f"name it as one of {listed(sensors)}" if sensors else "add it under sensors"
-            raise InputError(f"{where}: not a sensor of this frame; leave it out, or {cure}")
+            cure = (
+                f"name or map it as one of {listed(sensors)}" if sensors else "add it under sensors"
+            )
+            raise InputError(f"{where}: not a sensor of this structure; leave it out, or {cure}")
         if meant[1:]:
             first, second = (sensors[n] for n in meant[:2])
             raise InputError(f"{where}: may be {first} or {second}; spell it as one of them")
@@ -42,7 +45,7 @@ def common_gains(path: object, names: Sequence[str], units: Sequence[str]) -> np
     """[column]: the factors that bring the columns to one unit. A shape needs no more."""
     if len(set(units)) < 2:
         return np.ones(len(units))
-    meanings = list(map(_motion, units))
+    meanings = list(map(motion_meaning, units))
     known = [meaning for meaning in meanings if meaning]
     if len(known) < len(units) or len({kind for kind, _ in known}) > 1:
         stated = {unit or "no unit": name for name, unit in zip(names, units, strict=True)}
@@ -54,7 +57,7 @@ def common_gains(path: object, names: Sequence[str], units: Sequence[str]) -> np
     return np.array([factor for _, factor in known])
 
 
-def _motion(unit: str) -> tuple[str, float] | None:
+def motion_meaning(unit: str) -> tuple[Quantity, float] | None:
     """The kind of motion, named as its response to a force is, and the factor to SI."""
     if (unit := unit.casefold()) in _FACTORS:
         return "accelerance", _FACTORS[unit]
