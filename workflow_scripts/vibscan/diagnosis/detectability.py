@@ -6,16 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vibscan.diagnosis.calibration import calibrate
+from vibscan.diagnosis.calibration import calibrate, strain
 from vibscan.diagnosis.hypotheses import FINEST, Hypothesis, Problem
 from vibscan.diagnosis.library import Library
+from vibscan.diagnosis.limits import Limits, limits_of
 from vibscan.diagnosis.record import Record
 from vibscan.diagnosis.scan import faint_losses
 from vibscan.diagnosis.search import FINE, MIDDLE, NARROW, fit_material
-from vibscan.diagnosis.verdict import least_loss, sigmas
+from vibscan.diagnosis.sensors import fitted_gains
+from vibscan.diagnosis.verdict import HEALTHY, Diagnosis, fill_of
+from vibscan.values.damage import INTACT
 from vibscan.values.verdict import FALSE_ALARM
 
 POWER = 0.9  # the chance of detection
+PLAIN_STRAIN = 1.5
 
 
 class IntactFit(NamedTuple):
@@ -25,12 +29,12 @@ class IntactFit(NamedTuple):
     losses: np.ndarray
     errors: np.ndarray
 
-    def smallest_losses(self, false_alarm: float, least: float) -> np.ndarray:
+    def smallest_losses(self, limits: Limits) -> np.ndarray:
         """[patch]; NaN where no loss would show.
 
         It takes a loss's effect as proportional to it, which overstates a large one.
         """
-        believed = np.maximum(sigmas(false_alarm, len(self.errors)) * self.errors, least)
+        believed = np.maximum(limits.loss_sigmas * self.errors, limits.least_loss)
         losses = believed + NormalDist().inv_cdf(POWER) * self.errors
         return np.where(losses < 1, losses, np.nan)
 
@@ -41,12 +45,30 @@ def fit_intact(problem: Problem) -> IntactFit:
     return IntactFit(guess, *faint_losses(problem, guess, len(problem.prior.modes.thinning)))
 
 
+def plainly_healthy(problem: Problem, limits: Limits) -> Diagnosis | None:
+    """Most records are, and they need no library of damaged states."""
+    found, record = fit_intact(problem), problem.record
+    comparison = record.compare(problem.predict(found.guess, FINEST).values)
+    hint = 0.8 * np.maximum(limits.loss_sigmas * found.errors, limits.least_loss)
+    misfits = limits.left(comparison) > limits.faultless(comparison)
+    if misfits or (found.losses > hint).any() or strain(found.guess) > PLAIN_STRAIN:
+        return None
+    return Diagnosis(
+        "healthy",
+        HEALTHY,
+        INTACT,
+        (),
+        fill_of(problem, found.guess),
+        record.frf,
+        replace(record.frf, values=comparison.fitted),
+        smallest_losses=found.smallest_losses(limits),
+        gains=fitted_gains(problem, found.guess),
+    )
+
+
 def smallest_losses(library: Library, baseline: Record, record: Record) -> np.ndarray:
     """[level, sector], for records as noisy as this healthy one."""
-    calibration = calibrate(baseline, library.intact)
-    prior, least = (
-        calibration.prior(library.intact, record.gains),
-        least_loss(calibration, library.fill),
-    )
-    found = fit_intact(Problem(record, library.state, prior))
-    return found.smallest_losses(FALSE_ALARM, least).reshape(library.grid.levels, -1)
+    modes, calibration = library.intact, calibrate(baseline, library.intact)
+    found = fit_intact(Problem(record, library.state, calibration.prior(modes, record.gains)))
+    losses = found.smallest_losses(limits_of(modes, calibration, FALSE_ALARM))
+    return losses.reshape(library.grid.levels, -1)

@@ -7,26 +7,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vibscan.diagnosis import verdict
-from vibscan.diagnosis.calibration import FILL_SPREAD, Calibration, intact_problem, strain
-from vibscan.diagnosis.detectability import fit_intact
+from vibscan.diagnosis.calibration import FILL_SPREAD, Calibration, intact_problem
+from vibscan.diagnosis.detectability import fit_intact, plainly_healthy
 from vibscan.diagnosis.fill import FillTable, resonances_of
-from vibscan.diagnosis.hypotheses import FINEST, Problem
+from vibscan.diagnosis.limits import limits_of
 from vibscan.diagnosis.record import Record
-from vibscan.diagnosis.sensors import confirmed, fitted_gains, sensor_faults
+from vibscan.diagnosis.sensors import confirmed, sensor_faults
 from vibscan.diagnosis.storage import cached_library
 from vibscan.diagnosis.tabulation import survey
 from vibscan.diagnosis.verdict import Diagnosis, Examiner
 from vibscan.dynamics.memory import require_memory
 from vibscan.structures.tank import Tank
-from vibscan.values.damage import INTACT
 from vibscan.values.errors import InputError
 from vibscan.values.frf import Frf
 from vibscan.values.verdict import FALSE_ALARM
 
 FILL_TOLERANCE = 0.015  # a library serves the fills this near its own
 ESTIMATE_SPREAD = 0.015  # of a fill that was read from a record which may be damaged
-PLAIN_STRAIN = 1.5
 TOPS_AN_OCTAVE = 12  # so that records of nearly one band share a library
 
 
@@ -108,12 +105,13 @@ class Diagnoser:
         usable = _usable(record, modes.squares, top)
         calibration = None if nearest is None else self._calibration(nearest)
         problem = intact_problem(usable, modes, spread)
+        limits = limits_of(modes, calibration, self._false_alarm)
         if calibration:
             problem = replace(problem, prior=calibration.prior(modes, record.gains))
 
         def examined(faults: dict[str, float]) -> Diagnosis:
             mended = replace(problem, record=_mended(usable, faults))
-            found = self._plainly_healthy(mended, calibration) if calibration else None
+            found = plainly_healthy(mended, limits) if calibration else None
             if not found:
                 examiner = self._examiner(fill, top, spread)
                 library = examiner.library
@@ -121,9 +119,7 @@ class Diagnoser:
                     _usable(_mended(record, faults), modes.squares, library.max_hertz)
                 )
             if found.verdict == "healthy" and found.smallest_losses is None:
-                least = verdict.least_loss(calibration, fill)
-                smallest = fit_intact(mended).smallest_losses(self._false_alarm, least)
-                found = replace(found, smallest_losses=smallest)
+                found = replace(found, smallest_losses=fit_intact(mended).smallest_losses(limits))
             if found.verdict == "unknown":
                 return found
             return replace(found, sensor_faults=confirmed(faults, found.gains))
@@ -132,32 +128,6 @@ class Diagnoser:
         if faults and (found := examined(faults)).verdict != "unknown":
             return found
         return examined({})
-
-    def _plainly_healthy(self, problem: Problem, calibration: Calibration) -> Diagnosis | None:
-        """Most records are, and they need no library of damaged states."""
-        found, record, fill = fit_intact(problem), problem.record, problem.prior.modes.fill
-        comparison = record.compare(problem.predict(found.guess, FINEST).values)
-        sigmas = verdict.sigmas(self._false_alarm, len(found.losses))
-        least = verdict.least_loss(calibration, fill)
-        left = comparison.unexplained - 2 * calibration.unexplained
-        hinted = (found.losses > sigmas * found.errors) & (found.losses > 0.8 * least)
-        if (
-            hinted.any()
-            or left > verdict.NEGLIGIBLE + sigmas * comparison.spread
-            or strain(found.guess) > PLAIN_STRAIN
-        ):
-            return None
-        return Diagnosis(
-            "healthy",
-            verdict.HEALTHY,
-            INTACT,
-            (),
-            verdict.fill_of(problem, found.guess),
-            record.frf,
-            replace(record.frf, values=comparison.fitted),
-            smallest_losses=found.smallest_losses(self._false_alarm, least),
-            gains=fitted_gains(problem, found.guess),
-        )
 
     def _record(self, frf: Frf) -> Record:
         record = Record(frf.as_receptance(), self._tank)

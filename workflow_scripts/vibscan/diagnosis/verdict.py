@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from statistics import NormalDist
 
 import numpy as np
 
 from vibscan.diagnosis import search
-from vibscan.diagnosis.calibration import FAR_FILL, MAX_STRAIN, MAX_UNEXPLAINED, Calibration, strain
+from vibscan.diagnosis.calibration import MAX_STRAIN, MAX_UNEXPLAINED, Calibration, strain
 from vibscan.diagnosis.doubts import uncalibrated
 from vibscan.diagnosis.hypotheses import FINEST, LOOSE, TIGHT, Hypothesis, Problem
 from vibscan.diagnosis.library import Library
+from vibscan.diagnosis.limits import NEGLIGIBLE, Limits, limits_of
 from vibscan.diagnosis.prior import Prior
 from vibscan.diagnosis.record import Comparison, Record
 from vibscan.diagnosis.scan import Catalogue, tabulated
@@ -22,9 +22,7 @@ from vibscan.values.frf import Frf
 from vibscan.values.verdict import FALSE_ALARM, Verdict
 
 ALTERNATIVE_COST = 14  # a thousandth of the best one's likelihood
-LEAST_LOSS, LEAST_LOSS_UNCALIBRATED, LEAST_LOSS_TRANSFERRED = 0.01, 0.03, 0.15
-# Shares of the record's energy, beyond what the baseline left unexplained.
-NEGLIGIBLE, FAINT = 0.001, 0.03
+FAINT = 0.03  # of the record's energy
 SURE_STRAIN = 1.2
 MAX_LEFT = 0.03  # of the change from the intact tank
 HEALTHY = "the intact tank fits the record, and no loss does better"
@@ -47,22 +45,9 @@ class Diagnosis:
     sensor_faults: dict[str, float] = field(default_factory=dict)  # the gains that are wrong
 
 
-def least_loss(calibration: Calibration | None, fill: float) -> float:
-    """A smaller one could be the model's error."""
-    if not calibration:
-        return LEAST_LOSS_UNCALIBRATED
-    transfer = LEAST_LOSS_TRANSFERRED * min(2 * abs(fill - calibration.fill) / FAR_FILL, 1)
-    return max(LEAST_LOSS, 3 * calibration.scatter, transfer)
-
-
 def fill_of(problem: Problem, guess: Hypothesis) -> float:
     prior = problem.prior
     return float(np.clip(prior.modes.fill + prior.parts(guess.nuisances).fill[0], 0, 1))
-
-
-def sigmas(false_alarm: float, patches: int) -> float:
-    """The standard deviations by which a loss must exceed zero, given a chance for every patch."""
-    return -NormalDist().inv_cdf(false_alarm / patches)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,26 +61,25 @@ class Examiner:
     false_alarm: float = FALSE_ALARM
 
     def diagnose(self, record: Record) -> Diagnosis:
-        library, patches = self.library, self.library.grid.levels * self.library.grid.sectors
-        least = sigmas(self.false_alarm, patches)
+        library, limits = self.library, self._limits
         loose, tight = (
-            Problem(record, library.state, prior, looseness, least**2, self._rarity)
+            Problem(record, library.state, prior, looseness, limits.loss_sigmas**2, self._rarity)
             for looseness, prior in self._priors.items()
         )
         intact = loose.anneal(
             start := search.fit_material(loose), (search.MIDDLE, search.NARROW), 3
         )
-        change = self._left(_compare(loose, intact))
+        change = self._limits.left(_compare(loose, intact))
         fits = self._search(loose, start, intact, change)
         comparison = _compare(loose, fits[0])
         strained = strain(fits[0])
         problem, fits = search.tightened(loose, tight, fits)
         (_, best), *others = ranking = problem.ranked(fits)
-        if best.losses.max(initial=0) < self._least_loss:  # the last steps can take it under
+        if best.losses.max(initial=0) < self._limits.least_loss:  # the last steps can take it under
             best = replace(best, groups=(), losses=np.zeros(0))
         rivals = tuple(_rounded(x) for cost, x in others if cost < ALTERNATIVE_COST and x.groups)
 
-        left, faultless = self._left(comparison), NEGLIGIBLE + least * comparison.spread
+        left, faultless = self._limits.left(comparison), limits.faultless(comparison)
         limit = faultless + (MAX_LEFT * change if best.groups else 0)
         verdict: Verdict = "unknown"
         if left > MAX_UNEXPLAINED + limit or strained > MAX_STRAIN:
@@ -131,7 +115,7 @@ class Examiner:
         self, problem: Problem, start: Hypothesis, intact: Hypothesis, change: float
     ) -> list[Hypothesis]:
         library, guesses = self.library, []
-        least = self._least_loss
+        least = self._limits.least_loss
         if change < FAINT:
             patches = library.grid.levels * library.grid.sectors
             guesses = search.search_faint(problem, problem.refine(intact, search.FINE, 6), patches)
@@ -142,13 +126,13 @@ class Examiner:
             )
         found = search.search_uncalibrated(problem, library, start)
         fits = search.finish(problem, guesses + found, least)
-        if self._left(_compare(problem, fits[0])) > 5 * NEGLIGIBLE:
+        if self._limits.left(_compare(problem, fits[0])) > 5 * NEGLIGIBLE:
             return search.finish(problem, search.look_further(problem, found, library), least)
         return fits
 
-    @property
-    def _least_loss(self) -> float:
-        return least_loss(self.calibration, self.library.fill)
+    @cached_property
+    def _limits(self) -> Limits:
+        return limits_of(self.library.intact, self.calibration, self.false_alarm)
 
     @cached_property
     def _priors(self) -> dict[float, Prior]:
@@ -166,10 +150,6 @@ class Examiner:
         grid = self.library.grid
         several = len({grid.patch(group)[0] for group in groups}) > 1
         return 2 * np.log(grid.levels) if several else 0
-
-    def _left(self, comparison: Comparison) -> float:
-        known = 2 * self.calibration.unexplained if self.calibration else 0
-        return comparison.unexplained - known
 
 
 def _compare(problem: Problem, guess: Hypothesis) -> Comparison:
