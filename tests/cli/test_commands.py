@@ -43,6 +43,19 @@ def test_the_tank_is_empty_by_default_and_liquid_lowers_its_modes(vibscan):
     assert (full < empty / 2).all()
 
 
+def test_sloshing_is_listed_apart_from_the_wall(vibscan):
+    line = "modes tank.yaml --fill 1 --count 2"
+    weightless = vibscan(f"{line} --json")
+    assert "sloshing" not in json.loads(weightless.out)
+    Path("tank.yaml").write_text(yaml.safe_dump(TANK | {"sloshing": True}))
+    printed = vibscan(f"{line} --json")
+    np.testing.assert_allclose(hertz_of(printed), hertz_of(weightless), rtol=0.01)
+    first, _ = json.loads(printed.out)["sloshing"]
+    # √(g·k·tanh(kh))/2π, with k = 1.841/R.
+    assert first == {"frequency_hz": pytest.approx(2.1067, rel=0.005), "harmonic": 1}
+    assert f"{first['frequency_hz']:.4f}"[:5] in vibscan(line).out.split("Sloshing")[1]
+
+
 def test_slight_damage_splits_each_double_mode(vibscan):
     intact = hertz_of(vibscan("modes tank.yaml --count 2 --json"))
     split = hertz_of(vibscan("modes tank.yaml --count 4 --json --damage 'l1 t90(0,1)'"))

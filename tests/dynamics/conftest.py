@@ -53,3 +53,41 @@ def random_state():
         )
 
     return draw
+
+
+@pytest.fixture
+def fitted_state(random_state):
+    """The same with courses, rings, a roof, a force point, point masses and sloshing."""
+
+    def draw(seed):
+        tank, _, damage, material = random_state(seed)
+        random, thickness = np.random.default_rng([seed, 1]), tank.thickness
+        wall = 2 * np.pi * tank.radius * tank.height * thickness * tank.material.density
+        heights = tank.height * random.dirichlet([3] * random.integers(2, 5))
+        courses = [
+            {"height": x, "thickness": thickness * random.uniform(0.6, 1.5)} for x in heights
+        ]
+        rings = []
+        for height in [1, *random.random(random.integers(3))]:
+            side = thickness * random.uniform(1, 6)
+            radial, vertical, torsion = side**4 * random.uniform(0.01, 1, 3)
+            inertia = {"radial": radial, "vertical": vertical}
+            rings.append(
+                {"height": height, "area": side**2, "inertia": inertia, "torsion": torsion}
+            )
+        shaker = {"angle": random.uniform(0, 360), "height": random.uniform(0.15, 0.95)}
+        tank = tank.changed(
+            thickness=None,
+            courses=courses,
+            rings=rings,
+            roof_mass=wall * random.uniform(0, 0.5),
+            sloshing=True if seed % 4 else "stiffness",
+            sensors={
+                name: dict(point, mass=wall * random.uniform(0, 0.005))
+                for name, point in tank.sensors.items()
+            },
+            force_points={"F": shaker | {"mass": wall * random.uniform(0, 0.03)}},
+        )
+        return tank, float(random.choice([1, 0.01, *random.random(3)])), damage, material
+
+    return draw

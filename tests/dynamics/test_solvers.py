@@ -45,6 +45,22 @@ def test_reanalysis_agrees_with_the_direct_sweep_at_its_worst_lines(random_state
     assert discrepancy(response(lanczos, worst), exact).max() < 1e-4
 
 
+@pytest.mark.parametrize(
+    "seed", [1, 2, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 31))]
+)
+def test_the_solvers_agree_on_a_tank_with_every_fitting_from_0_hz(fitted_state, seed):
+    tank, fill, *state = fitted_state(seed)
+    top = 2.5 * first_frequency(tank, fill)
+    fast, direct = (simulator(tank, fill, top, name) for name in ("reanalysis", "direct"))
+    lanczos = direct.modes(*state)
+    hertz = np.union1d(np.linspace(0, top, 1000), lanczos.hertz[lanczos.hertz < top])
+    errors = discrepancy(fast.frf(hertz, *state), response(lanczos, hertz))
+    worst = hertz[[errors.argmax(), 0, -1]]
+    swept = discrepancy(fast.frf(worst, *state), direct.frf(worst, *state))
+    print(f"fitted: {errors.max():.3%}, {swept.max():.3%}")
+    assert max(errors.max(), swept.max()) < LIMIT
+
+
 def test_the_sweep_solves_the_unsymmetric_equation_as_the_paper_writes_it():
     tank = SMALL.changed(mesh={"around": 8, "along": 10, "radial": 2}, liquid={"sound_speed": 90})
     model, damage = build_model(tank, 0.63), Damage.of({11: 0.4})

@@ -111,6 +111,17 @@ def test_any_tank_stays_on_the_page(tank, fill):
     assert_on_the_page(spectra.responses(both, tank))
 
 
+def test_rings_and_force_points_are_drawn_where_they_are():
+    ring = {"height": 0.5, "area": 1e-6, "inertia": {"radial": 0, "vertical": 0}}
+    tank = PAPER.changed(rings=[ring], force_points={"F": {"angle": 20, "height": 0.2}})
+    figure = layout(tank, "L4T45(30)")
+    drawn = [np.ravel(line.get_data()).tolist() for line in figure.axes[1].lines]
+    assert pytest.approx([20, 0.02278]) in drawn
+    assert pytest.approx([0, 1, 0.05695, 0.05695]) in drawn
+    assert_on_the_page(figure)
+    assert_on_the_page(geometry(tank, 0.5))
+
+
 def test_the_damage_is_marked_where_its_label_says():
     patches = layout(PAPER, "L4T45(30)T135(60)").axes[1].patches
     expected = [(0, 0.03417, 45, 0.01139), (90, 0.03417, 45, 0.01139)]

@@ -54,6 +54,36 @@ def test_the_chosen_mesh_is_close_to_a_doubled_one(laboratory, seed):
     assert max(changes) < 0.015
 
 
+def stiffened_tank(steel, seed):
+    """Courses that thin to between a half and a quarter, and up to three rings."""
+    rng = np.random.default_rng(seed)
+    radius, tallness = np.exp(rng.uniform(np.log([2, 0.5]), np.log([20, 3])))
+    count, base = rng.integers(2, 7), radius / rng.uniform(400, 1000)
+    thicknesses = base * np.geomspace(1, rng.uniform(0.25, 0.5), count)
+    heights = radius * tallness * rng.dirichlet([20] * count)
+    rings = []
+    for height in [1, *rng.uniform(0.4, 0.9, 2)][: seed % 4]:
+        width = radius * rng.uniform(0.01, 0.04)
+        area, inertia = width**2 / 10, {"radial": width**4 / 100, "vertical": width**4 / 400}
+        rings.append({"height": height, "area": area, "inertia": inertia})
+    return steel.changed(
+        radius=radius,
+        height=radius * tallness,
+        courses=[{"height": x, "thickness": t} for x, t in zip(heights, thicknesses, strict=True)],
+        rings=rings,
+        shell="mitc4" if seed % 3 == 2 else "dkq",
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(12))
+def test_the_chosen_mesh_follows_rings_and_thin_courses(steel, seed):
+    tank = stiffened_tank(steel, seed)
+    changes = [change_on_doubling(tank, fill) for fill in (0, 0.25, 1)]
+    print(f"stiffened, {tank.shell}, {mesh_of(tank)}: {max(changes):.2%}")
+    assert max(changes) < 0.015
+
+
 def test_the_chosen_mesh_fits_the_damage_grid(laboratory):
     for seed in range(100):
         tank = random_tank(laboratory, seed)

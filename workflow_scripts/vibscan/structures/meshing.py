@@ -22,11 +22,11 @@ def mesh_of(tank: Tank) -> Mesh:
     edges, thicknesses = tank.steps
     thickness = float(np.diff(edges) @ thicknesses / tank.height)
     slenderness = tank.radius / thickness
+    # Rings hold the wall as pinned edges do, until they lie so close that it moves with them.
+    bay = max(*np.diff(sorted([0, 1, *(ring.height for ring in tank.rings)])), 0.3)
+    axial_wave = _AXIAL_WAVE["pinned" if tank.rings else tank.top] / bay
     # The harmonic of the first dry mode, where Donnell's stretching and bending energies are equal.
-    lowest = (
-        sqrt(_AXIAL_WAVE["pinned" if tank.rings else tank.top] * tank.radius / tank.height)
-        * (3.3 * slenderness) ** 0.25
-    )
+    lowest = sqrt(axial_wave * tank.radius / tank.height) * (3.3 * slenderness) ** 0.25
     # A heavy liquid draws higher harmonics into the band.
     added_mass = tank.liquid.density / tank.material.density * slenderness / lowest
     harmonic = max(lowest, 2) * (1 + added_mass) ** (1 / 8)

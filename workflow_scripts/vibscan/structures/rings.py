@@ -1,6 +1,7 @@
 """What a wall carries all round and cannot lose by thinning: its stiffening rings and its roof."""
 
 import numpy as np
+from scipy import linalg
 
 from vibscan.fem.beam import STATIONS, beam_matrices
 from vibscan.structures.tank import Tank
@@ -11,18 +12,18 @@ def ring_elements(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The stiffness [row, 24, 24] and lumped mass [row, 24] that each row's top edge gains.
 
-    A ring is a beam on the wall's mid-surface. `heights[row]` are those edges', and
+    A ring is a beam on the wall's mid-surface. `heights` are the nodes', from the base, and
     `points[corner, xyz]` and `node_axes[corner, axis, xyz]` are any one element's.
     """
-    stiffness, weights = np.zeros((len(heights), 24, 24)), np.zeros(len(heights))
+    stiffness, weights = np.zeros((len(heights) - 1, 24, 24)), np.zeros(len(heights) - 1)
     chord = points[3] - points[2]
     length, material = np.linalg.norm([chord], axis=1), tank.material
     axes = np.array([chord / length, np.cross([0, 0, 1], chord / length), [0, 0, 1]])
-    to_global = np.einsum("ab,aij->ajbi", np.eye(4), node_axes[2:].repeat(2, axis=0)).reshape(
-        12, 12
-    )
+    to_global = linalg.block_diag(*node_axes[2:].repeat(2, axis=0).mT)
     for ring in tank.rings:
-        row = np.abs(heights - ring.height * tank.height).argmin()
+        row = np.abs(heights - ring.height * tank.height).argmin() - 1
+        if row < 0:  # on the clamped base
+            continue
         torsion = ring.torsion / (2 + 2 * material.poisson)
         section = np.array([ring.area, torsion, ring.inertia.vertical, ring.inertia.radial])
         rigidities = np.broadcast_to(material.young * section, (1, len(STATIONS), 4))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, model_validator
 
 from vibscan.structures.damage_grid import DamageGrid
 from vibscan.values.errors import InputError
@@ -46,21 +46,26 @@ class Mesh(Settings):
     radial: int = Field(7, ge=1, le=100, description="Layers of liquid from the wall to the axis.")
 
 
+def _fraction(height: float) -> float:
+    if not 0 < height <= 1:
+        raise ValueError("give a fraction of the wall's height, above 0 and up to 1")
+    return height
+
+
+Height = Annotated[float, AfterValidator(_fraction)]
+
+
 class Point(Settings):
     """A point of the wall that moves, or is pushed, radially outward."""
 
     angle: float = Field(description="Degrees, clockwise from above.")
-    height: float = Field(gt=0, le=1, description="Fraction of the wall's height.")
+    height: Height
     mass: float = Field(0, ge=0, exclude_if=not_, description="Of the sensor or the shaker, kg.")
 
 
 class Course(Settings):
     height: float = Field(gt=0, description="m.")
     thickness: float = Field(gt=0, description="m.")
-
-
-class _Courses(Settings):
-    courses: tuple[Course, ...]
 
 
 class Inertia(Settings):
@@ -71,7 +76,7 @@ class Inertia(Settings):
 class Ring(Settings):
     """A stiffener of the wall's material."""
 
-    height: float = Field(gt=0, le=1, description="Fraction of the wall's height.")
+    height: Height
     area: float = Field(gt=0, description="m².")
     inertia: Inertia
     torsion: float = Field(0, ge=0, description="Saint-Venant's constant, m⁴.")
@@ -114,25 +119,49 @@ class Tank(Settings):
     @model_validator(mode="before")
     @classmethod
     def _height_of_courses(cls, given: Any) -> Any:
-        if isinstance(given, dict) and given.get("courses") and "height" not in given:
-            courses = validate(_Courses, {"courses": given["courses"]}, "the wall").courses
-            return given | {"height": sum(course.height for course in courses)}
-        return given
+        if not isinstance(given, dict) or not given.get("courses") or "height" in given:
+            return given
+        try:
+            courses = TypeAdapter(tuple[Course, ...]).validate_python(given["courses"])
+        except ValidationError:  # the field names its own faults
+            return given | {"height": 1}
+        return given | {"height": sum(course.height for course in courses)}
 
     @model_validator(mode="after")
-    def _consistent(self) -> Self:
+    def _sound_wall(self) -> Self:
         if (self.thickness is None) == (not self.courses):
             raise ValueError("thickness: give either it or the wall's courses")
         edges, thicknesses = self.steps
         if not np.isclose(edges[-1], self.height):
             raise ValueError(f"height: the courses add up to {edges[-1]:g} m; leave it out")
-        if not 1e-5 * self.radius <= thicknesses.min() <= thicknesses.max() <= 0.1 * self.radius:
-            raise ValueError("thickness: must be 0.00001 to 0.1 of the radius; give both in metres")
-        wall = 2 * np.pi * self.radius * self.material.density * np.diff(edges) @ thicknesses
+        if not 0.02 <= self.height / self.radius <= 100:
+            field = "courses: their height" if self.courses else "height:"
+            raise ValueError(f"{field} must be 0.02 to 100 times the radius; give both in metres")
+        for place, thickness in enumerate(thicknesses):
+            if not 1e-5 <= thickness / self.radius <= 0.1:
+                field = f"courses.{place}.thickness" if self.courses else "thickness"
+                raise ValueError(
+                    f"{field}: must be 0.00001 to 0.1 of the radius; give both in metres"
+                )
+        for place, ring in enumerate(self.rings):
+            if ring.area > (self.radius / 10) ** 2:
+                raise ValueError(f"rings.{place}.area: is too large for this radius; give it in m²")
+            for field, value in [
+                ("inertia", max(dict(ring.inertia).values())),
+                ("torsion", ring.torsion),
+            ]:
+                if value > ring.area * (self.radius / 5) ** 2:
+                    raise ValueError(
+                        f"rings.{place}.{field}: is too large for the ring's area; give it in m⁴"
+                    )
+        if self.roof_mass > 100 * self._wall_mass:
+            raise ValueError("roof_mass: is over 100 times the wall's mass; give it in kg")
+        return self
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
         if both := self.sensors.keys() & self.force_points.keys():
             raise ValueError(f"force_points.{min(both)}: is a sensor's name; choose another")
-        if not 0.02 <= self.height / self.radius <= 100:
-            raise ValueError("height: must be 0.02 to 100 times the radius; give both in metres")
         grid = self.damage_grid
         if self.mesh and self.mesh.around % grid.sectors:
             raise ValueError(f"mesh.around: must be a multiple of the {grid.sectors} sectors")
@@ -142,7 +171,7 @@ class Tank(Settings):
             field = f"{'sensors' if name in self.sensors else 'force_points'}.{name}"
             if point.height == 1 and self.top != "free":
                 raise ValueError(f"{field}.height: a {self.top} top edge does not move")
-            if point.mass > wall:
+            if point.mass > self._wall_mass:
                 raise ValueError(f"{field}.mass: is more than the whole wall's; give it in kg")
         for case, forces in (self.load_cases or {}).items():
             if unknown := sorted(forces.keys() - self.points.keys()):
@@ -161,6 +190,11 @@ class Tank(Settings):
         courses = [(each.height, each.thickness) for each in self.courses]
         heights, thicknesses = np.array(courses or [(self.height, self.thickness or 0)]).T
         return np.append(0, heights.cumsum()), thicknesses
+
+    @property
+    def _wall_mass(self) -> float:
+        edges, thicknesses = self.steps
+        return float(2 * np.pi * self.radius * self.material.density * np.diff(edges) @ thicknesses)
 
     @property
     def points(self) -> dict[str, Point]:

@@ -55,9 +55,12 @@ def build_model(tank: Tank, fill: float) -> TankModel:
 
 
 def _cubic(rings: np.ndarray, height: float) -> np.ndarray:
-    """Lagrange's weights on the four nearest rings."""
-    first = max(min(int(np.searchsorted(rings, height)) - 2, len(rings) - 4), 0)
-    offsets = (rings[first : first + 4] - height) / rings[1]
-    weights = np.zeros(len(rings))
-    weights[first : first + 4] = np.linalg.inv(np.vander(offsets, increasing=True))[0]
+    """Lagrange's weights on the four nearest rings, of those that lie well apart."""
+    # Across a short row, as beside a course's edge, the weights would turn a force into a couple.
+    usual = np.median(np.diff(rings))
+    apart = np.flatnonzero(np.diff(rings, append=np.inf) > 0.4 * usual)
+    first = max(min(int(np.searchsorted(rings[apart], height)) - 2, len(apart) - 4), 0)
+    nearest, weights = apart[first : first + 4], np.zeros(len(rings))
+    offsets = (rings[nearest] - height) / usual
+    weights[nearest] = np.linalg.inv(np.vander(offsets, increasing=True))[0]
     return weights

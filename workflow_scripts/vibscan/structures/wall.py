@@ -113,7 +113,7 @@ def build_wall(tank: Tank, mesh: Mesh, fill: float) -> Wall:
     corners = tank.radius * outward + heights[..., None] * up
     node_axes = np.stack([outward, np.cross(up, outward), up], axis=1)
     facets = shell.facets(corners, node_axes)
-    ring_stiffness, ring_mass = ring_elements(tank, rings[1:], corners[0], node_axes)
+    ring_stiffness, ring_mass = ring_elements(tank, rings, corners[0], node_axes)
     depth = np.maximum(fill * tank.height - heights @ sample(facets.corners).shapes.T, 0)
     pressure = tank.prestress * tank.liquid.density * GRAVITY * depth
 

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
 from vibscan.reporting.figures.examples import Example
@@ -18,6 +20,10 @@ TILT = 0.3  # a horizontal circle's apparent depth over its width
 BACK, FRONT, ROUND = (np.linspace(*ends, 181) for ends in ((-90, 90), (90, 270), (0, 360)))
 MOST_LABELS = 24
 LOAD_COLOURS = COLOURS[:6]
+SENSOR: dict[str, Any] = {"marker": "o", "markersize": 5, "color": BLACK, "linestyle": ""}
+FORCE_POINT = SENSOR | {"marker": "D", "markerfacecolor": "white"}
+RING: dict[str, Any] = {"color": "#7A4E1D", "linewidth": 2.5, "linestyle": "-"}
+COURSE = RING | {"linewidth": 0.8, "linestyle": "--"}
 
 
 def geometry(tank: Tank, fill: float) -> Figure:
@@ -31,9 +37,14 @@ def geometry(tank: Tank, fill: float) -> Figure:
         axes.fill(*_seen(radius, ROUND, depth).T, color=SURFACE, edgecolor=BLUE, linewidth=0.6)
     _band(axes, radius, FRONT, 0, height, "#BBBBBB30")
     axes.plot(*_seen(radius, FRONT, 0).T, color=BLACK, linewidth=2.5)
+    for edge in tank.steps[0][1:-1]:
+        axes.plot(*_seen(radius, FRONT, edge).T, **COURSE)
+    for ring in tank.rings:
+        arc = ROUND if ring.height == 1 else FRONT
+        axes.plot(*_seen(radius, arc, ring.height * height).T, **RING)
     for label, points in _coincident(tank, with_height=True).items():
         spot = _seen(radius, *points)
-        axes.plot(*spot, "o", color=BLACK, markersize=5)
+        axes.plot(*spot, **_mark(tank, label))
         inward = -1 if spot[0] > 0.5 * radius else 1
         _beside(axes, label, spot, (5 * inward, 0), ha="left" if inward > 0 else "right")
     _dimension(axes, "L", (1.15 * radius, 0), (1.15 * radius, height))
@@ -42,12 +53,14 @@ def geometry(tank: Tank, fill: float) -> Figure:
     below = -(TILT + 0.12) * radius
     _dimension(axes, "2R", (-radius, below), (radius, below))
     axes.set_aspect("equal")
-    material = tank.material
+    material, millimetres = tank.material, 1000 * tank.steps[1]
+    thickness = " to ".join(dict.fromkeys(f"{x:g}" for x in (millimetres.max(), millimetres.min())))
     lines = [
         f"Radius R = {radius:g} m",
         f"Height L = {height:g} m",
-        f"Wall thickness {', '.join(f'{1000 * each:g}' for each in tank.steps[1])} mm",
+        f"Wall thickness {thickness} mm",
         f"Clamped base, {tank.top} top",
+        *([f"Roof's mass {tank.roof_mass:g} kg"] if tank.roof_mass else []),
         "",
         f"Young's modulus {material.young / 1e9:g} GPa",
         f"Poisson's ratio {material.poisson:g}",
@@ -57,10 +70,9 @@ def geometry(tank: Tank, fill: float) -> Figure:
         f"Fill H/L = {fill:g}, as drawn",
         f"Liquid's density {tank.liquid.density:g} kg/m³",
         f"Speed of sound {tank.liquid.sound_speed:g} m/s",
-        "",
-        "● Sensors",
     ]
     notes.text(0, 0.5, "\n".join(lines), va="center", linespacing=1.5)
+    _legend(figure, tank)
     axes.set_axis_off()
     notes.set_axis_off()
     return figure
@@ -72,7 +84,7 @@ def layout(tank: Tank, damage: str) -> Figure:
     plan, wall = figure.subplots(1, 2, width_ratios=[1, 1.25])
     _plan(plan, tank)
     _unrolled(wall, tank, damage)
-    figure.legend(loc="outside lower center", ncols=4)
+    _legend(figure, tank)
     return figure
 
 
@@ -96,6 +108,24 @@ def meshes(examples: Mapping[str, Example], radius: float) -> Figure:
     return figure
 
 
+def _legend(figure: Figure, tank: Tank) -> None:
+    """Of what the axes have labelled, and of the tank's points and fittings."""
+    axes = figure.axes[-1]
+    for label, style, present in [
+        ("Sensor", SENSOR, tank.sensors),
+        ("Force point", FORCE_POINT, tank.force_points),
+        ("Ring", RING, tank.rings),
+        ("Edge of a course", COURSE, tank.courses[1:]),
+    ]:
+        if present:
+            axes.add_line(Line2D([], [], label=label, **style))
+    figure.legend(loc="outside lower center", ncols=4)
+
+
+def _mark(tank: Tank, label: str) -> dict[str, Any]:
+    return SENSOR if label.split(", ")[0] in tank.sensors else FORCE_POINT
+
+
 def _plan(axes: Axes, tank: Tank) -> None:
     sectors = tank.damage_grid.sectors
     axes.fill(*_compass(ROUND).T, color=WALL, edgecolor=BLACK)
@@ -116,7 +146,7 @@ def _plan(axes: Axes, tank: Tank) -> None:
             arrow = {"arrowstyle": "-|>", "color": colour, "lw": 1.6, "shrinkA": 0, "shrinkB": 0}
             axes.annotate("", head, tail, arrowprops=arrow)
     for label, (angle, _) in _coincident(tank, with_height=False).items():
-        axes.plot(*_compass(angle), "o", color=BLACK, markersize=5)
+        axes.plot(*_compass(angle), **_mark(tank, label))
         x, y = _compass(angle) * (1.62 if drawn[angle] else 1.2)
         axes.text(x, y, label.replace(", ", "\n"), ha="center", va="center")
     title = "(a) From above, with the sectors' numbers"
@@ -135,9 +165,12 @@ def _unrolled(axes: Axes, tank: Tank, damage: str) -> None:
     levels, sectors = np.transpose([grid.patch(group) for group in grid.parse(damage).groups]) - 1
     label = f"Damage {damage}"
     axes.bar(width * sectors, rise, width, rise * levels, align="edge", color=ORANGE, label=label)
-    places = _coincident(tank, with_height=True)
-    axes.plot(*np.transpose(list(places.values())), "ko", ms=5, clip_on=False, label="Sensor")
-    for names, spot in places.items():
+    for edge in tank.steps[0][1:-1]:
+        axes.axhline(edge, **COURSE)
+    for ring in tank.rings:
+        axes.axhline(ring.height * tank.height, clip_on=False, **RING)
+    for names, spot in _coincident(tank, with_height=True).items():
+        axes.plot(*spot, clip_on=False, **_mark(tank, names))
         _beside(axes, names, spot, (4, 7), ha="left")
     axes.set(xlim=(0, 360), ylim=(0, tank.height), xticks=range(0, 361, 45))
     axes.set(xlabel="Angle, clockwise from above (°)", ylabel="Height (m)")
@@ -149,9 +182,9 @@ def _unrolled(axes: Axes, tank: Tank, damage: str) -> None:
 
 
 def _coincident(tank: Tank, *, with_height: bool) -> dict[str, tuple[float, float]]:
-    """Sensors' (angle, height in m), with one label for those that a view shows at one spot."""
+    """Points' (angle, height in m), with one label for those that a view shows at one spot."""
     names = defaultdict(list)
-    for name, point in tank.sensors.items():
+    for name, point in tank.points.items():
         names[point.angle % 360, with_height * point.height * tank.height].append(name)
     return {", ".join(together): place for place, together in names.items()}
 
