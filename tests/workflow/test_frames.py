@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from vibscan.reporting.frame_study_figures import tuning_figure
 from vibscan.reporting.frame_study_tables import scenario_cases, score_rows
 from vibscan.study.frames.sampling import datasets
 from vibscan.study.frames.settings import Tuning
-from vibscan.study.frames.testing import fitted_answers, surveys
+from vibscan.study.frames.testing import Survey, fitted_answers, surveys
 from vibscan.study.frames.tuning import compare
 from vibscan.study.reading import read_study
 from vibscan.values.errors import InputError
@@ -133,3 +134,10 @@ def test_lists_count_as_they_are_typed():
 def test_mistakes_are_named_before_any_job(change, words):
     with pytest.raises(InputError, match=words):
         read_study([TINY], change)
+
+
+def test_a_baseline_that_the_fit_refuses_counts_as_no_answer(samples):
+    few = samples.only(slice(2))
+    alien = replace(few, hertz=few.hertz / 100)
+    assert not fitted_answers(FRAME, None, Survey(few, alien), 4).any()
+    assert fitted_answers(FRAME, None, Survey(few), 4).any()

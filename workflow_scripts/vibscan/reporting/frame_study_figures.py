@@ -72,8 +72,8 @@ def tuning_figure(trials: pd.DataFrame) -> Figure:
 
 def _logarithmic(axes: Axes) -> None:
     axes.set_yscale("log")
-    ticks = LogLocator(subs=(1, 1.5, 2, 3, 5, 7))
-    axes.yaxis.set(major_locator=ticks, major_formatter="{x:g}", minor_formatter=NullFormatter())
+    ticks, text = LogLocator(subs=(1, 2, 5)), "{x:.0e}"
+    axes.yaxis.set(major_locator=ticks, major_formatter=text, minor_formatter=NullFormatter())
 
 
 def _finished(figure: Figure, xlabel: str, ylabel: str, columns: int) -> Figure:

@@ -34,19 +34,18 @@ def spot_check(frame: Frame, samples: Samples, count: int, seed: int, dataset: s
         losses, own = samples.losses[row].astype(float), samples.shapes[row]
         hertz, shapes = lowest_modes(frame, 1 - losses, len(own) + 2)
         gaps = np.abs(samples.hertz[row, :, None] / hertz - 1)
-        errors = []
-        for mode, shape in enumerate(own):
-            # The nearest shape of unit modal mass among the modes of about this frequency.
-            near = shapes[(gaps[mode] < CLOSE) | (np.arange(len(hertz)) == mode)].T
-            shares = np.linalg.lstsq(near, shape)[0]
-            errors.append(rms(near @ shares / max(np.linalg.norm(shares), 1e-30) - shape))
+        errors = [
+            min(_distance(shape, shapes[[mode]]), _distance(shape, shapes[gaps[mode] < CLOSE]))
+            for mode, shape in enumerate(own)
+        ]
+        sizes = rms(own)[:, 0]
         rows.append(
             {
                 "dataset": dataset,
                 "damage": frame.label(Damage.of(dict(enumerate(losses.round(3))))),
                 "frequency": gaps.diagonal().max(),
                 # A mode that the sensors hardly see is judged by those that they do.
-                "shape": np.max(errors / np.maximum(rms(own), 0.01 * rms(own).max())),
+                "shape": np.max(errors / np.maximum(sizes, 0.01 * sizes.max())),
             }
         )
     return pd.DataFrame(rows)
@@ -61,3 +60,9 @@ def require_agreement(checks: pd.DataFrame) -> None:
                     f"{row[quantity]:.2%} for {row['damage']}, and the limit is {limit:.1%}; "
                     "lower sampling.max_loss, or divide long members"
                 )
+
+
+def _distance(shape: np.ndarray, others: np.ndarray) -> float:
+    """The RMS gap to the nearest mixture of `others[mode, sensor]` that has unit modal mass."""
+    shares = np.linalg.lstsq(others.T, shape)[0]
+    return rms(shares @ others / max(float(np.linalg.norm(shares)), 1e-30) - shape).item()

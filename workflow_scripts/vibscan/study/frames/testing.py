@@ -1,6 +1,7 @@
 """The test's conditions, and each method's answers: losses[case, group]."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,10 +10,11 @@ from vibscan.datasets.frame_samples import Samples, modes_of
 from vibscan.diagnosis.frames.calibration import WEAKEST, Calibration, calibrate, exact_model
 from vibscan.diagnosis.frames.inquiry import Inquiry, damage_of
 from vibscan.diagnosis.frames.proposer import Proposer, propose
-from vibscan.dynamics.frames import converged_model
+from vibscan.dynamics.frames import converged_model, remaining
 from vibscan.dynamics.reduced import Reduced
 from vibscan.learning.regression import Regressor
 from vibscan.structures.frame import Frame
+from vibscan.values.errors import InputError
 from vibscan.values.modes import MeasuredModes
 from vibscan.values.seeds import generator
 
@@ -53,15 +55,22 @@ def network_answers(network: Regressor, survey: Survey) -> np.ndarray:
 def fitted_answers(
     frame: Frame, proposer: Proposer | None, survey: Survey, most: int
 ) -> np.ndarray:
-    """The default method's, or without a proposer the fit's alone."""
-    cases, model = survey.cases, _calibration(frame, survey)
+    """The default method's, or without a proposer the fit's alone.
+
+    Modes that it refuses as unlike the frame's are scored as if it had named no element.
+    """
+    cases = survey.cases
     answers = np.zeros((len(cases), len(frame.groups)), np.float32)
+    try:
+        model = _calibration(frame, survey)
+    except InputError:
+        return answers
     for answer, hertz, shapes in zip(answers, cases.hertz, cases.shapes, strict=True):
         modes = MeasuredModes.of(hertz, shapes)
         proposals = [propose(proposer, model, modes)] if proposer else []
-        best = Inquiry(model, modes).losses(most, proposals).ranked()[0]
-        for group, loss in damage_of(best).losses:
-            answer[group] = loss
+        with suppress(InputError):
+            best = Inquiry(model, modes).losses(most, proposals).ranked()[0]
+            answer[:] = 1 - remaining(frame, damage_of(best))
     return answers
 
 
