@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from vibscan.structures.tank import Tank, read_tank
+from vibscan.structures.reading import read_tank
+from vibscan.structures.tank import Tank
 
 
 @pytest.fixture(scope="session")

@@ -62,7 +62,8 @@ def test_a_merged_key_can_be_overridden(read):
         ("angle: !!python/name:math.pi", "not valid YAML"),
         ("", "key: value"),
         (b"# 45\xb0\nangle: 1", "UTF-8"),
-        pytest.param("angle: " + "[" * 5000, "nested", id="deep"),
+        pytest.param("angle: " + "[" * 5000, "nest", id="deep"),
+        pytest.param("angle: " + "[" * 30 + "]" * 30, "nested more than 20", id="nested"),
         pytest.param("#" * (MAX_FILE_BYTES + 1), "larger than", id="large"),
     ],
 )

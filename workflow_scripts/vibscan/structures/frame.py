@@ -11,11 +11,10 @@ import numpy as np
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from vibscan.structures.damage_grid import MAX_LOSS
-from vibscan.structures.tank import Name
 from vibscan.values.damage import INTACT, Damage
 from vibscan.values.errors import InputError
 from vibscan.values.frf import Channel
-from vibscan.values.settings import Settings
+from vibscan.values.settings import Name, Settings
 
 MAX_PARTS = 5000
 MAX_ELEMENTS = 100_000  # of the members, and of the slabs

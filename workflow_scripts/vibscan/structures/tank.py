@@ -3,28 +3,16 @@
 from collections.abc import Sequence
 from itertools import product
 from operator import not_
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, model_validator
 
 from vibscan.structures.damage_grid import DamageGrid
-from vibscan.values.errors import InputError
 from vibscan.values.frf import Channel
-from vibscan.values.settings import Settings, read_yaml, validate
+from vibscan.values.settings import Name, Settings, validate
 
 Shell = Literal["mitc4", "dkq"]
-
-
-def _plain(name: str) -> str:
-    # Names head the columns of CSV files, where a spreadsheet would run one that starts with '='.
-    if not (name[:1].isalnum() and all(sign.isalnum() or sign in "_-. " for sign in name)):
-        raise ValueError("a name starts with a letter or digit, and has only those and '_-. '")
-    return name
-
-
-Name = Annotated[str, AfterValidator(_plain)]
 
 
 # The limits on size and material catch millimetres, GPa, g/cm³ and km/s.
@@ -236,13 +224,3 @@ class Tank(Settings):
     def changed(self, source: object = "tank", **fields: object) -> "Tank":
         """The same tank with other values, such as another `mesh` or `shell`, validated."""
         return validate(Tank, {**dict(self), **fields}, source)
-
-
-def read_tank(path: str | Path) -> Tank:
-    """The tank that a YAML file describes."""
-    description = read_yaml(Path(path))
-    kind = description.get("kind", "tank")
-    if not isinstance(kind, str) or kind.lower() != "tank":
-        got = f" (got {kind!r})" if isinstance(kind, str) else ""
-        raise InputError(f"{path}: kind: must be 'tank'{got}")
-    return validate(Tank, description, path)

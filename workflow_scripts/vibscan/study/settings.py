@@ -16,10 +16,9 @@ from vibscan.selection.grid import SearchGrid
 from vibscan.selection.rankings import RankingSettings
 from vibscan.selection.search import SearchSettings
 from vibscan.structures.damage_grid import MAX_LOSS
-from vibscan.structures.tank import Name
 from vibscan.study.meshes import Meshes, MeshName
 from vibscan.study.methods import Method
-from vibscan.values.settings import Settings
+from vibscan.values.settings import Name, Settings
 
 
 def _ascending(values: tuple[float, ...]) -> tuple[float, ...]:

@@ -9,7 +9,7 @@ import psutil
 from vibscan.datasets.catalogue import scenario_count, tank_catalogue
 from vibscan.datasets.split import split
 from vibscan.dynamics.memory import require_memory
-from vibscan.structures.tank import read_tank
+from vibscan.structures.reading import read_tank
 from vibscan.study.settings import StudySettings
 from vibscan.study.study import Study
 from vibscan.values.errors import InputError

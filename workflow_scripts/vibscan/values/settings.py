@@ -4,16 +4,26 @@ import difflib
 import re
 from collections.abc import Hashable
 from pathlib import Path
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 import yaml
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
 
 from vibscan.values.errors import InputError
 
 MAX_FILE_BYTES = 1_000_000
 MAX_NESTING = 20
 _NO_COMMAS = "write numbers with a decimal point and no commas"
+
+
+def _plain(name: str) -> str:
+    # Names head the columns of CSV files, where a spreadsheet would run one that starts with '='.
+    if not (name[:1].isalnum() and all(sign.isalnum() or sign in "_-. " for sign in name)):
+        raise ValueError("a name starts with a letter or digit, and has only those and '_-. '")
+    return name
+
+
+Name = Annotated[str, AfterValidator(_plain)]
 
 
 class Settings(BaseModel):
@@ -66,7 +76,7 @@ def validate(kind: type[SomeSettings], given: object, source: object) -> SomeSet
         raise InputError(f"{source}: {'; '.join(faults[:5])}") from None
 
 
-class _Loader(yaml.SafeLoader):
+class _Loader(yaml.CSafeLoader):
     """Without PyYAML's silent misreadings: 045 as 37, 1:30 as 90, a repeated key as its last."""
 
     def resolve(self, kind: Any, value: Any, implicit: Any) -> str:
@@ -99,7 +109,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
             raise InputError(f"{path}: larger than {MAX_FILE_BYTES} bytes; is it the right file?")
         content = path.read_bytes()
         depth = 0
-        for event in yaml.parse(content, yaml.SafeLoader):
+        for event in yaml.parse(content, yaml.CSafeLoader):
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_NESTING:
