@@ -12,16 +12,19 @@ from vibscan.values.errors import InputError
 ROOT = Path(workflow.basedir)
 
 # No `configfile:` directive, since Snakemake would merge the default study into a user's.
-try:
-    STUDY = read_study(
-        [Path(file) for file in workflow.overwrite_configfiles]
-        or [ROOT / "config/config.yaml"],
-        workflow.config_settings.config,
-    )
-except InputError as error:
-    print(f"Error: {error}", file=sys.stderr)
-    sys.exit(2)
+FILES = [Path(file) for file in workflow.overwrite_configfiles] or [ROOT / "config/config.yaml"]
 
+
+def checked(function, *arguments, **named):
+    """Call the function, and end the run with one line if it finds a user's mistake."""
+    try:
+        return function(*arguments, **named)
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)
+
+
+STUDY = checked(read_study, FILES, workflow.config_settings.config)
 SETTINGS = STUDY.settings
 RESULTS = f"results/{SETTINGS.name}"
 LOGS = f"{RESULTS}/logs"

@@ -1,10 +1,43 @@
 """The test on set 3, and its tables: the paper's step 9."""
 
+CONDITIONS = list(SETTINGS.evaluation.conditions)
+NOISE = uses(
+    snr_db=SETTINGS.evaluation.snr_db,
+    repeats=SETTINGS.evaluation.repeats,
+    seed=SETTINGS.seed,
+)
+OWN_CLASSIFIERS = {
+    name: own_code(f"methods.{name}.classifier", method.classifier, options=method.options)
+    for name, method in SETTINGS.methods.items()
+    if method.classifier
+}
+
+
+def scored(folder, conditions="{condition}"):
+    """The stores of all test records, and of those with a single patch."""
+    stem = f"{RESULTS}/{folder}/{{method}}"
+    paths = {"every": f"{stem}/evaluations", "single_patch": f"{stem}/single_patch"}
+    return {
+        name: (
+            directory(f"{path}/{conditions}.zarr")
+            if isinstance(conditions, str)
+            else [directory(f"{path}/{each}.zarr") for each in conditions]
+        )
+        for name, path in paths.items()
+    }
+
 
 def each_evaluation(output):
-    pattern = getattr(rules.evaluate.output, output)
-    trained = expand(pattern, method=SETTINGS.methods, condition=SETTINGS.evaluation.conditions)
-    return trained + each_robust(getattr(rules.score_robust.output, output))
+    tests = [
+        ("classifiers" if name in OWN_CLASSIFIERS else "methods", name, CONDITIONS)
+        for name in SETTINGS.methods
+    ]
+    tests += [("predictions", name, list(table)) for name, table in STUDY.predictions.items()]
+    return [
+        path.format(method=name)
+        for folder, name, conditions in tests
+        for path in scored(folder, conditions)[output]
+    ] + other_evaluations(output)
 
 
 rule evaluate:
@@ -13,22 +46,68 @@ rule evaluate:
         model=MODEL,
         records=each_fill(DATASET, set=3, model="{condition}"),
     output:
-        every=directory(f"{RESULTS}/methods/{{method}}/evaluations/{{condition}}.zarr"),
-        single_patch=directory(f"{RESULTS}/methods/{{method}}/single_patch/{{condition}}.zarr"),
+        **scored("methods"),
     log:
         f"{LOGS}/evaluate/{{method}}/{{condition}}.log",
     conda:
         "../envs/vibscan.yaml"
     threads: 1
     params:
-        settings=uses(
-            snr_db=SETTINGS.evaluation.snr_db,
-            repeats=SETTINGS.evaluation.repeats,
-            seed=SETTINGS.seed,
-        ),
+        settings=NOISE,
         code=code_of("evaluate.py"),
     script:
         "../workflow_scripts/evaluate.py"
+
+
+rule evaluate_own:
+    """Fit a user's classifier and test it. It could be stored only as a pickle, so it is not."""
+    input:
+        records=lambda wildcards: training_of(wildcards.method),
+        lines=lambda wildcards: lines_of(wildcards.method),
+        tests=each_fill(DATASET, set=3, model=CONDITIONS),
+    output:
+        **scored("classifiers", CONDITIONS),
+    log:
+        f"{LOGS}/evaluate_own/{{method}}.log",
+    conda:
+        "../envs/vibscan.yaml"
+    threads: 1
+    params:
+        settings=lambda wildcards: uses(
+            classifier=method_of(wildcards).classifier,
+            options=method_of(wildcards).options,
+            own_code=OWN_CLASSIFIERS[wildcards.method],
+            learnt={
+                "attributes": method_of(wildcards).attributes,
+                "trained_fills": method_of(wildcards).fills,
+            },
+            tests=[(each, each_fill(DATASET, set=3, model=each)) for each in CONDITIONS],
+            noise=NOISE,
+            seed=SETTINGS.seed,
+        ),
+        code=code_of("evaluate_own.py"),
+    script:
+        "../workflow_scripts/evaluate_own.py"
+
+
+rule score_predictions:
+    """Score a table of predictions from elsewhere under one condition."""
+    input:
+        each_fill(DATASET, set=3, model="{condition}"),
+    output:
+        **scored("predictions"),
+    log:
+        f"{LOGS}/score_predictions/{{method}}/{{condition}}.log",
+    conda:
+        "../envs/vibscan.yaml"
+    threads: 1
+    params:
+        settings=lambda wildcards: uses(
+            predictions=STUDY.predictions[wildcards.method][wildcards.condition],
+        ),
+        code=code_of("score_predictions.py"),
+    script:
+        "../workflow_scripts/score_predictions.py"
 
 
 rule tabulate_scores:
@@ -36,13 +115,13 @@ rule tabulate_scores:
     input:
         evaluations=each_evaluation("every"),
         single_patch=each_evaluation("single_patch"),
-        spot_checks=each_fill(SPOT_CHECK),
+        spot_checks=SPOT_CHECKS,
     output:
         macro_f1=f"{TABLES}/macro_f1.csv",
         accuracy=f"{TABLES}/accuracy.csv",
         balanced_accuracy=f"{TABLES}/balanced_accuracy.csv",
         class_scores=f"{TABLES}/class_scores.csv",
-        single_patch=f"{TABLES}/single_patch.csv",
+        **({"single_patch": f"{TABLES}/single_patch.csv"} if SETTINGS.kind == "tank" else {}),
         confusion=directory(f"{TABLES}/confusion"),
         summary=f"{RESULTS}/summary.txt",
     log:

@@ -2,6 +2,13 @@
 
 
 RANKINGS = sorted(SETTINGS.ranking.methods)
+# Not every file system takes the colon of module:callable.
+RANKING_FILES = {name.replace(":", "-"): name for name in RANKINGS}
+OWN_RANKINGS = {
+    name: own_code("ranking.methods", name, ["features", "labels"])
+    for name in RANKINGS
+    if ":" in name
+}
 
 
 def judging(rankings, fraction):
@@ -32,7 +39,7 @@ def search_of(wildcards):
 
 
 rule rank_lines:
-    """Rank the lines by their sensitivity to damage, in one of four ways."""
+    """Rank the lines by their sensitivity to damage, in one way."""
     input:
         each_fill(DATASET, set=1, model="fine"),
     output:
@@ -44,7 +51,9 @@ rule rank_lines:
     threads: 1
     priority: TOWARD_MODEL
     params:
-        settings=uses(
+        settings=lambda wildcards: uses(
+            name=RANKING_FILES[wildcards.ranking],
+            own_code=OWN_RANKINGS.get(RANKING_FILES[wildcards.ranking]),
             ranking=SETTINGS.ranking.model_dump(exclude={"methods", "fractions", "folds"}),
             attribute=LEADING_ATTRIBUTE,
             seed=SETTINGS.seed,
@@ -58,7 +67,7 @@ rule judge_rankings:
     """Score one share of each ranking's lines. Its networks, all of one size, compile once."""
     input:
         fine=each_fill(DATASET, set=1, model="fine"),
-        rankings=expand(rules.rank_lines.output, ranking=RANKINGS),
+        rankings=expand(rules.rank_lines.output, ranking=RANKING_FILES),
     output:
         directory(f"{RESULTS}/rankings/judged/{{fraction}}.zarr"),
     log:
@@ -77,7 +86,7 @@ rule judge_rankings:
 use rule judge_rankings as judge_all_lines with:
     input:
         fine=each_fill(DATASET, set=1, model="fine"),
-        rankings=expand(rules.rank_lines.output, ranking=RANKINGS[:1]),
+        rankings=expand(rules.rank_lines.output, ranking=list(RANKING_FILES)[:1]),
     output:
         directory(f"{RESULTS}/rankings/all_lines.zarr"),
     log:

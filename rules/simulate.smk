@@ -1,4 +1,4 @@
-"""Scenarios, bands and datasets: the paper's steps 1 and 2, and the test data of step 9."""
+"""Scenarios, bands and datasets: the paper's steps 1 and 2, and the data of steps 8 and 9."""
 
 
 SEARCHED_MESHES = {m.mesh for m in SETTINGS.methods.values() if m.selection == "search"}
@@ -7,6 +7,7 @@ CHECKED = [
     *((1, mesh) for mesh in sorted({"fine", *SEARCHED_MESHES})),
     *((3, condition) for condition in sorted(SETTINGS.evaluation.conditions)),
 ]
+FULL_BAND = sorted([*CHECKED, *((2, mesh) for number, mesh in CHECKED if number == 1)])
 
 
 rule split_scenarios:
@@ -64,6 +65,29 @@ rule simulate:
     priority: lambda wildcards: 0 if wildcards.set == "3" else TOWARD_MODEL
     params:
         settings=lambda wildcards: uses(simulation=STUDY.simulation(wildcards.model)),
+        code=code_of("simulate.py"),
+    script:
+        "../workflow_scripts/simulate.py"
+
+
+rule complete:
+    """Simulate set 2 at one fill, on the method's mesh and at its selected lines only."""
+    input:
+        scenarios=SCENARIOS.format(set=2),
+        band=BAND,
+        lines=lambda wildcards: lines_of(selector_of(wildcards)),
+    output:
+        directory(COMPLETION),
+    log:
+        f"{LOGS}/complete/{{selection}}/fill{{fill}}.log",
+    conda:
+        "../envs/vibscan.yaml"
+    threads: 1
+    priority: TOWARD_MODEL
+    params:
+        settings=lambda wildcards: uses(
+            simulation=STUDY.simulation(SETTINGS.methods[selector_of(wildcards)].mesh),
+        ),
         code=code_of("simulate.py"),
     script:
         "../workflow_scripts/simulate.py"

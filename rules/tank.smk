@@ -6,44 +6,15 @@ SCENARIOS = f"{RESULTS}/scenarios/set{{set}}.zarr"
 BAND = f"{RESULTS}/bands/fill{{fill}}.zarr"
 DATASET = f"{RESULTS}/datasets/set{{set}}/{{model}}/fill{{fill}}.zarr"
 SPOT_CHECK = f"{TABLES}/spot_check/fill{{fill}}.csv"
-BEST_RANKING = f"{RESULTS}/rankings/best.zarr"
-SELECTED_LINES = f"{RESULTS}/selections/{{selection}}/lines.zarr"
 COMPLETION = f"{RESULTS}/selections/{{selection}}/set2/fill{{fill}}.zarr"
-MODEL = f"{RESULTS}/methods/{{method}}/model.zarr"
-
-# The priority of what a model waits for. The rest fills the cores that search and training leave.
-TOWARD_MODEL = 1
 
 
 wildcard_constraints:
-    set="[123]",
     fill="[0-9.e-]+",
-    fraction="[0-9.e-]+",
-    model="[^/]{1,80}",
-    method="[^/]{1,80}",
-    condition="[^/]{1,80}",
-    ranking="[a-z]+",
-    selection="[a-z-]+",
 
 
 def each_fill(pattern, **wildcards):
     return expand(pattern, fill=SETTINGS.fills, allow_missing=True, **wildcards)
-
-
-def method_of(wildcards):
-    return SETTINGS.methods[wildcards.method]
-
-
-def selector_of(wildcards):
-    """The name of a method that uses this selection of lines."""
-    return next(n for n, m in SETTINGS.methods.items() if m.lines_name == wildcards.selection)
-
-
-def lines_of(name):
-    method = SETTINGS.methods[name]
-    if method.selection == "ranking":
-        return BEST_RANKING
-    return SELECTED_LINES.format(selection=method.lines_name)
 
 
 def training_of(name):
@@ -56,11 +27,20 @@ def training_of(name):
     return each_fill(DATASET, set=1, model="fine") + second
 
 
+def other_evaluations(output):
+    return each_robust(getattr(rules.score_robust.output, output))
+
+
+SPOT_CHECKS = each_fill(SPOT_CHECK)
+
+
+include: "learning.smk"
 include: "simulate.smk"
 include: "select.smk"
 include: "train.smk"
 include: "robust.smk"
 include: "evaluate.smk"
+include: "export.smk"
 include: "causes.smk"
 include: "figures.smk"
 include: "cost.smk"
@@ -69,4 +49,4 @@ include: "report.smk"
 
 
 ALL = [REPORT, contents]
-DATASETS = each_fill(SPOT_CHECK)
+DATASETS = SPOT_CHECKS

@@ -1,27 +1,4 @@
-"""The training data and the model of each method: the paper's steps 7 and 8."""
-
-
-rule complete:
-    """Simulate set 2 at one fill, on the method's mesh and at its selected lines only."""
-    input:
-        scenarios=SCENARIOS.format(set=2),
-        band=BAND,
-        lines=lambda wildcards: lines_of(selector_of(wildcards)),
-    output:
-        directory(COMPLETION),
-    log:
-        f"{LOGS}/complete/{{selection}}/fill{{fill}}.log",
-    conda:
-        "../envs/vibscan.yaml"
-    threads: 1
-    priority: TOWARD_MODEL
-    params:
-        settings=lambda wildcards: uses(
-            simulation=STUDY.simulation(SETTINGS.methods[selector_of(wildcards)].mesh),
-        ),
-        code=code_of("simulate.py"),
-    script:
-        "../workflow_scripts/simulate.py"
+"""The model of each method: the paper's steps 7 and 8."""
 
 
 rule train:

@@ -2,15 +2,11 @@
 
 from vibscan.datasets.records import read_records
 from vibscan.learning.model import read_model
-from vibscan.reporting.evaluation import Evaluation, write_evaluation
 from vibscan.study.jobs import running
-from vibscan.study.testing import evaluate
+from vibscan.study.testing import evaluate, write_scores
 
 with running(globals()["snakemake"]) as job:
     model = read_model(job.input.model)
     records = read_records(job.input.records, model.lines)
     results = evaluate(model, records, **job.params.settings)
-    for path, confusions in zip(job.output, results, strict=True):
-        write_evaluation(
-            path, Evaluation(job.wildcards.method, job.wildcards.condition, confusions)
-        )
+    write_scores(job.output, job.wildcards.method, job.wildcards.condition, results)

@@ -12,7 +12,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from vibscan.cli import diagnose, frf, identify, inspect, modes, track
+from vibscan.cli import diagnose, export, frf, identify, inspect, modes, track
 from vibscan.values.errors import InputError
 
 COMMANDS = {
@@ -22,6 +22,7 @@ COMMANDS = {
     "identify": identify,
     "track": track,
     "diagnose": diagnose,
+    "export": export,
 }
 
 

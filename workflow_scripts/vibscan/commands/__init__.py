@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from vibscan.commands.diagnosing import diagnose as diagnose
+    from vibscan.commands.exporting import export as export
     from vibscan.commands.finding import Finding as Finding
     from vibscan.commands.finding import MemberLoss as MemberLoss
     from vibscan.commands.finding import Patch as Patch
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 _NAMES = {
     "diagnosing": ["diagnose"],
+    "exporting": ["export"],
     "finding": ["Finding", "MemberLoss", "Patch"],
     "identifying": ["Tracking", "identify", "track"],
     "inspecting": ["Inspection", "inspect"],

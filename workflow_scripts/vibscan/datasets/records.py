@@ -10,6 +10,9 @@ import numpy as np
 from vibscan.datasets.scenarios import Scenarios
 from vibscan.datasets.store import read_store, write_store
 
+# A job holds complex64 responses twice while it joins the fills, and then their features.
+BYTES_PER_VALUE = 24
+
 
 @dataclass(frozen=True, eq=False)
 class Records:
@@ -23,6 +26,12 @@ class Records:
     band_rms: np.ndarray | None  # [record]; None unless the whole band was solved
     channels: tuple[str, ...]
     structure: dict[str, Any]  # its description, but for how it was discretised
+
+    @property
+    def names(self) -> list[str]:
+        """One for each record. Those from elsewhere have no structure, and so no fill."""
+        names = self.scenarios.names.tolist()
+        return list(map(record_name, names, self.fill.tolist())) if self.structure else names
 
     def at_lines(self, lines: np.ndarray) -> "Records":
         """The same records at fewer of the band's lines."""
@@ -54,6 +63,10 @@ class Records:
             response=np.concatenate([part.response for part in parts]),
             band_rms=np.concatenate(known_rms) if len(known_rms) == len(parts) else None,
         )
+
+
+def record_name(scenario: str, fill: float) -> str:
+    return f"{scenario}@{fill:.15g}"
 
 
 def rms(response: np.ndarray) -> np.ndarray:

@@ -12,6 +12,7 @@ from vibscan.values.seeds import generator
 from vibscan.values.settings import Settings
 
 Share = Annotated[float, Field(gt=0, lt=1)]
+EITHER = 0  # in place of a given set: 1 or 2
 
 
 class SplitSettings(Settings):
@@ -34,8 +35,13 @@ class SplitSettings(Settings):
         return self
 
 
-def split(catalogue: Scenarios, settings: SplitSettings, seed: int) -> dict[int, Scenarios]:
-    """Sets 1, 2 and 3, each with about its share of every class of every attribute."""
+def split(
+    catalogue: Scenarios, settings: SplitSettings, seed: int, given: np.ndarray | None = None
+) -> dict[int, Scenarios]:
+    """Sets 1, 2 and 3, each with about its share of every class of every attribute.
+
+    With the set `given[scenario]`, only what that leaves open is dealt out.
+    """
     _, first, unit, sizes = np.unique(
         catalogue.groups(settings.by), return_index=True, return_inverse=True, return_counts=True
     )
@@ -48,7 +54,13 @@ def split(catalogue: Scenarios, settings: SplitSettings, seed: int) -> dict[int,
     order = np.lexsort(keys)
 
     number = np.empty(len(order), int)
-    number[order] = 1 + _deal(sizes[order], settings.sets)
+    if given is None:
+        number[order] = 1 + _deal(sizes[order], settings.sets)
+    else:
+        number[:] = given[first]
+        undecided = order[number[order] == EITHER]
+        shares = [share / (1 - settings.sets[2]) for share in settings.sets[:2]]
+        number[undecided] = 1 + _deal(sizes[undecided], shares)
     validation = np.zeros(len(order), bool)
     held = settings.validation / (1 - settings.sets[2])
     for learning_set in (1, 2):

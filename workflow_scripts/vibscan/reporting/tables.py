@@ -52,7 +52,8 @@ def summary(macro_f1: pd.DataFrame) -> str:
     wide = macro_f1.assign(noise=noise).pivot_table(
         "macro_f1", ["method", "condition", "attribute"], "noise", sort=False
     )
-    text = wide.rename_axis(columns=None).reset_index().to_string(index=False, float_format="%.1f")
+    wide = wide.rename_axis(columns=None).reset_index()
+    text = wide.to_string(index=False, float_format="%.1f", na_rep="")
     return f"Macro-F1 on set 3, in percent\n\n{text}\n"
 
 

@@ -1,23 +1,33 @@
 """Rankings of the frequency lines (the paper's §4.6): each an importance[line] that sums to 1."""
 
-from typing import Annotated, Literal
+import re
+from typing import Annotated
 
 import numpy as np
-from pydantic import Field, field_validator
+from pydantic import AfterValidator, Field, field_validator
 
 from vibscan.values.seeds import generator
 from vibscan.values.settings import Settings
 
-Method = Literal["std", "forest", "cart", "xgboost"]
+METHODS = ("std", "forest", "cart", "xgboost")
+OWN = re.compile(r"\w+(\.\w+)*:\w+")  # module:callable
 CART_SHARE = 0.275  # of the lines: the paper's best for CART
 GOLDEN_RATIO = (1 + 5**0.5) / 2
+
+
+def _ranking(name: str) -> str:
+    if name.lower() in METHODS:
+        return name.lower()
+    if not OWN.fullmatch(name):
+        raise ValueError(f"use {', '.join(METHODS)}, or your own as module:callable")
+    return name
 
 
 class RankingSettings(Settings):
     """The rankings by sensitivity to damage, and how they are judged."""
 
-    methods: tuple[Method, ...] = Field(
-        ("std", "forest", "cart", "xgboost"), min_length=1, description="Rankings to compare."
+    methods: tuple[Annotated[str, AfterValidator(_ranking)], ...] = Field(
+        METHODS, min_length=1, description="Rankings to compare."
     )
     fractions: tuple[Annotated[float, Field(gt=0, le=1)], ...] = Field(
         (0.2, 0.225, 0.25, 0.275, 0.3),
@@ -47,7 +57,7 @@ def rank_lines(
     else:
         targets = np.unique(labels, return_inverse=True)[1]
         importance = _LEARNERS[method](columns, targets, settings, state)
-    return _normalise(importance.reshape(features.shape[1:]).sum(axis=1, dtype=np.float64))
+    return normalise(importance.reshape(features.shape[1:]).sum(axis=1, dtype=np.float64))
 
 
 def cart_lines(features: np.ndarray, labels: np.ndarray, seed: int) -> np.ndarray:
@@ -59,7 +69,7 @@ def cart_lines(features: np.ndarray, labels: np.ndarray, seed: int) -> np.ndarra
 def rank_by_agreement(fine: np.ndarray, coarse: np.ndarray) -> np.ndarray:
     """The inverse mean squared discrepancy of two meshes' features [record, line, channel]."""
     discrepancy = np.square(fine - coarse).mean(axis=(0, 2), dtype=np.float64)
-    return _normalise(1 / np.maximum(discrepancy, float(np.finfo(np.float32).eps) ** 2))
+    return normalise(1 / np.maximum(discrepancy, float(np.finfo(np.float32).eps) ** 2))
 
 
 def top_lines(importance: np.ndarray, count: int) -> np.ndarray:
@@ -72,7 +82,8 @@ def top_lines(importance: np.ndarray, count: int) -> np.ndarray:
     return np.sort(np.lexsort((spread, -importance))[:count])
 
 
-def _normalise(importance: np.ndarray) -> np.ndarray:
+def normalise(importance: np.ndarray) -> np.ndarray:
+    """The importance with a sum of 1."""
     total = importance.sum()
     return importance / total if total > 0 else np.full(len(importance), 1 / len(importance))
 

@@ -1,9 +1,10 @@
 """The ways from the datasets to a model: the paper's three methods, and their variants."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, JsonValue, field_validator, model_validator
 
+from vibscan.selection.rankings import OWN
 from vibscan.selection.search import Guidance
 from vibscan.study.meshes import MeshName
 from vibscan.values.settings import Settings
@@ -26,6 +27,23 @@ class Method(Settings):
     voting: tuple[Attribute, ...] = Field(
         ("sector",), description="The attributes that one network for each channel votes on."
     )
+    classifier: str | None = Field(None, description="`module:callable`, in place of the networks.")
+    options: dict[str, JsonValue] = Field({}, description="That callable's keyword arguments.")
+
+    @field_validator("classifier")
+    @classmethod
+    def _a_callable(cls, name: str | None) -> str | None:
+        if name is not None and not OWN.fullmatch(name):
+            raise ValueError("give module:callable, as in sklearn.svm:SVC")
+        return name
+
+    @model_validator(mode="after")
+    def _one_learner(self) -> Self:
+        if self.options and not self.classifier:
+            raise ValueError("options: are those of a `classifier`; name one, or leave them out")
+        if self.classifier and self.voting and "voting" in self.model_fields_set:
+            raise ValueError("voting: only the networks vote; leave it out beside a `classifier`")
+        return self
 
     @model_validator(mode="before")
     @classmethod

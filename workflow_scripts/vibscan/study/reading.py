@@ -9,7 +9,12 @@ from vibscan.values.errors import InputError
 from vibscan.values.settings import read_yaml
 
 # The module whose `study_of(given, source)` checks a study. What it returns has `settings`.
-KINDS = {"tank": "tank_reading", "damping": "damping_settings", "frame": "frames.settings"}
+KINDS = {
+    "tank": "tank_reading",
+    "damping": "damping_settings",
+    "frame": "frames.settings",
+    "external": "external",
+}
 
 
 def read_study(files: Sequence[Path], overrides: Mapping[str, Any] | None = None) -> Any:
@@ -22,6 +27,10 @@ def read_study(files: Sequence[Path], overrides: Mapping[str, Any] | None = None
         for part in (content, *frames):
             if isinstance(part, dict) and isinstance(part.get("structure"), str):
                 part["structure"] = file.parent / Path(part["structure"]).expanduser()
+        tables = content["predictions"] if isinstance(content.get("predictions"), dict) else {}
+        for part, key in [(content, "labels"), *((tables, name) for name in tables)]:
+            if isinstance(part.get(key), str):
+                part[key] = file.parent / Path(part[key]).expanduser()
         given = _amended(given, content)
     source = ", ".join(map(str, files)) + (" with --config" if overrides else "")
     given = _amended(given, overrides or {})

@@ -20,6 +20,8 @@ from vibscan.study.meshes import Meshes, MeshName
 from vibscan.study.methods import Method
 from vibscan.values.settings import Name, Settings
 
+BASELINE = "networks"
+
 
 def _ascending(values: tuple[float, ...]) -> tuple[float, ...]:
     if len(set(values)) < len(values):
@@ -37,7 +39,12 @@ Decibels = Annotated[
 ]
 
 
-class EvaluationSettings(Settings):
+class NoiseSettings(Settings):
+    snr_db: Decibels = Field((10, 20, 30, 40), description="Noise levels, besides no noise.")
+    repeats: int = Field(50, ge=1, le=10_000, description="Draws of the noise at each level.")
+
+
+class EvaluationSettings(NoiseSettings):
     conditions: dict[Folder, Condition] = Field(
         {
             "nominal": Condition(),
@@ -46,8 +53,6 @@ class EvaluationSettings(Settings):
         min_length=1,
         description="Set 3 is simulated and scored under each.",
     )
-    snr_db: Decibels = Field((10, 20, 30, 40), description="Noise levels, besides no noise.")
-    repeats: int = Field(50, ge=1, le=10_000, description="Draws of the noise at each level.")
 
     @field_validator("conditions")
     @classmethod
@@ -70,13 +75,34 @@ class RobustnessSettings(Settings):
     damaged: int = Field(60, ge=1, description="Damaged records of each case.")
 
 
-class StudySettings(Settings):
+class LearningSettings(Settings):
+    """What the studies that select lines and learn from them share."""
+
+    name: Folder = Field(description="The folder under results/; by default the file's stem.")
+    seed: int = Field(42, ge=0, description="The source of every random draw.")
+    ranking: RankingSettings = Field(RankingSettings(), description="The rankings of the lines.")
+    search: SearchSettings = Field(SearchSettings(), description="The genetic search.")
+    network: NetworkSettings = Field(NetworkSettings(), description="The networks.")
+    methods: dict[Folder, Method] = Field(
+        {"method3": Method()}, min_length=1, description="The methods to train and score."
+    )
+    predictions: dict[Folder, Path] = Field({}, description="Tables from elsewhere to score.")
+
+    @model_validator(mode="after")
+    def _named_apart(self) -> Self:
+        if ROBUST in self.methods or ROBUST in self.predictions:
+            field = "methods" if ROBUST in self.methods else "predictions"
+            raise ValueError(f"{field}: '{ROBUST}' names the method that fits; choose another name")
+        if taken := self.predictions.keys() & self.methods.keys():
+            raise ValueError(f"predictions: '{min(taken)}' names a method; choose another name")
+        return self
+
+
+class StudySettings(LearningSettings):
     """A study of a tank. The defaults are the paper's."""
 
     kind: Literal["tank"] = Field("tank", description="The kind of study.")
-    name: Folder = Field(description="The folder under results/; by default the file's stem.")
     structure: Path = Field(description="The tank's file; a relative path starts beside this one.")
-    seed: int = Field(42, ge=0, description="The source of every random draw.")
     fills: Fills = Field(
         (0.25, 0.5, 0.75, 1.0), min_length=1, description="Liquid heights over the wall's."
     )
@@ -88,13 +114,7 @@ class StudySettings(Settings):
     spot_check: SpotCheckSettings = Field(
         SpotCheckSettings(), description="The comparison with the direct solver."
     )
-    ranking: RankingSettings = Field(RankingSettings(), description="The rankings of the lines.")
-    search: SearchSettings = Field(SearchSettings(), description="The genetic search.")
     search_grid: SearchGrid | None = Field(None, description="Settings of it to compare.")
-    network: NetworkSettings = Field(NetworkSettings(), description="The networks.")
-    methods: dict[Folder, Method] = Field(
-        {"method3": Method()}, min_length=1, description="The methods to train and score."
-    )
     evaluation: EvaluationSettings = Field(EvaluationSettings(), description="The test on set 3.")
     robust: RobustSettings | None = Field(RobustSettings(), description="The robust method's test.")
     robustness: RobustnessSettings = Field(
@@ -102,13 +122,22 @@ class StudySettings(Settings):
     )
     published: bool = Field(False, description="Whether to show the paper's values beside ours.")
 
+    @field_validator("methods")
+    @classmethod
+    def _with_networks(cls, methods: dict[str, Method]) -> dict[str, Method]:
+        """The report times and draws the networks, so they run on the first method's lines."""
+        if not all(method.classifier for method in methods.values()):
+            return methods
+        if BASELINE in methods:
+            raise ValueError(f"'{BASELINE}' names the networks beside it; choose another name")
+        first = next(iter(methods.values())).model_dump(include={"selection", "mesh", "guidance"})
+        return methods | {BASELINE: Method(**first)}
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         for name, method in self.methods.items():
             if missing := set(method.fills or ()) - set(self.fills):
                 raise ValueError(f"methods.{name}.fills: {min(missing):g} is not among the fills")
-        if ROBUST in self.methods:
-            raise ValueError(f"methods: '{ROBUST}' names the method that fits; choose another name")
         if missing_names := set(self.robust_conditions) - self.evaluation.conditions.keys():
             raise ValueError(f"robust.conditions: '{min(missing_names)}' is not in evaluation")
         if self.search_grid:
@@ -122,6 +151,7 @@ class StudySettings(Settings):
 
     @property
     def main_methods(self) -> list[str]:
-        """The methods that learn every attribute at every fill, or else all."""
-        whole = [name for name, each in self.methods.items() if not (each.attributes or each.fills)]
-        return whole or list(self.methods)
+        """The methods with networks that learn every attribute at every fill, or else all such."""
+        networks = {name: each for name, each in self.methods.items() if not each.classifier}
+        whole = [name for name, each in networks.items() if not (each.attributes or each.fills)]
+        return whole or list(networks)

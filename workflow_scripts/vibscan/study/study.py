@@ -1,6 +1,6 @@
 """A study whose settings have been joined with its structure."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import get_args
 
 from vibscan.datasets.conditions import Condition, Simulation
@@ -24,6 +24,7 @@ class Study:
     settings: StudySettings
     tank: Tank  # without a mesh of its own
     meshes: dict[str, Mesh]
+    predictions: dict[str, dict] = field(default_factory=dict)  # each as `read_predictions` gives
 
     def simulation(self, model: str) -> Simulation:
         """How a dataset is simulated. `model` is the name of a mesh or of a test condition."""

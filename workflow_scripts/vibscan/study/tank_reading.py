@@ -1,23 +1,24 @@
 """A tank's study, with every check that can be made before a job starts."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import psutil
 
 from vibscan.datasets.catalogue import scenario_count, tank_catalogue
+from vibscan.datasets.records import BYTES_PER_VALUE, record_name
+from vibscan.datasets.scenarios import Scenarios
 from vibscan.datasets.split import split
 from vibscan.dynamics.memory import require_memory
 from vibscan.structures.reading import read_tank
+from vibscan.study.checks import check_sets, predictions_of
 from vibscan.study.settings import StudySettings
 from vibscan.study.study import Study
 from vibscan.values.errors import InputError
 from vibscan.values.settings import validate
 
 MAX_SCENARIOS = 200_000
-# A job holds complex64 responses twice while it joins the fills, and then their features.
-BYTES_PER_VALUE = 24
 
 
 def study_of(given: Mapping[str, Any], source: str) -> Study:
@@ -32,10 +33,12 @@ def study_of(given: Mapping[str, Any], source: str) -> Study:
         study = Study(settings, tank.changed(mesh=None), settings.meshes.of(tank))
         _check_sizes(study)
         _check_meshes(study)
-        _check_split(study)
+        sets = _checked_sets(study)
+        tested = [record_name(name, fill) for fill in settings.fills for name in sets[3].names]
+        predictions = predictions_of(settings, sets, tested, list(settings.evaluation.conditions))
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
-    return study
+    return replace(study, predictions=predictions)
 
 
 def _check_sizes(study: Study) -> None:
@@ -71,26 +74,12 @@ def _check_meshes(study: Study) -> None:
             raise InputError(f"{field}: {error}") from None
 
 
-def _check_split(study: Study) -> None:
+def _checked_sets(study: Study) -> dict[int, Scenarios]:
     settings = study.settings
     catalogue = tank_catalogue(study.tank.damage_grid, settings.losses)
     sets = split(catalogue, settings.split, settings.seed)
     for name, method in settings.methods.items():
         if lacking := set(method.attributes or ()) - catalogue.labels.keys():
             raise InputError(f"methods.{name}.attributes: {min(lacking)} has only one class here")
-    for number, scenarios in sets.items():
-        if not len(scenarios):
-            raise InputError(
-                f"split.sets: set {number} gets none of the {len(catalogue.names)} scenarios; "
-                "raise its share"
-            )
-    validation = sets[1].validation
-    if validation.all() or not validation.any():
-        empty, cure = ("training", "lower") if validation.all() else ("validation", "raise")
-        raise InputError(f"split.validation: leaves no scenario for {empty}; {cure} it")
-    groups = len(np.unique(sets[1].groups(settings.split.by)))
-    if groups < (needed := max(settings.ranking.folds, 4)):
-        raise InputError(
-            f"ranking.folds: the folds need {needed} scenarios or symmetry classes in set 1, which "
-            f"has {groups}; use fewer folds, or raise its share in split.sets"
-        )
+    check_sets(settings, settings.split, sets)
+    return sets

@@ -11,6 +11,16 @@ from vibscan.learning.model import Model
 from vibscan.learning.training import NetworkSettings
 
 
+def examples(
+    records: Records, attributes: Collection[str] | None, trained_fills: Collection[float] | None
+) -> tuple[np.ndarray, dict[str, np.ndarray], np.ndarray]:
+    """The features, labels and validation mask of these attributes and fills, or else of all."""
+    known = records.take(np.isin(records.fill, list(trained_fills))) if trained_fills else records
+    labels = known.scenarios.labels
+    learnt = {name: labels[name] for name in labels if not attributes or name in attributes}
+    return log_magnitude(known.response), learnt, known.scenarios.validation
+
+
 def train_model(
     records: Records,
     network: NetworkSettings,
@@ -26,14 +36,12 @@ def train_model(
     The model takes the lines of all the records' fills, even if it is trained on fewer. `losses`
     are those of the catalogue, which the classes of severity stand for.
     """
-    known = records.take(np.isin(records.fill, list(trained_fills))) if trained_fills else records
-    features, scenarios = log_magnitude(known.response), known.scenarios
+    features, labels, validation = examples(records, attributes, trained_fills)
     classifiers = {
         name: train_classifier(
-            features, labels, scenarios.validation, network, seed, by_channel=name in voting
+            features, column, validation, network, seed, by_channel=name in voting
         )
-        for name, labels in scenarios.labels.items()
-        if not attributes or name in attributes
+        for name, column in labels.items()
     }
     fills, rows = np.unique(records.fill, return_index=True)
     hertz = dict(zip(fills.tolist(), records.hertz[rows], strict=True))

@@ -33,7 +33,8 @@ def rankings(table: pd.DataFrame, all_lines: pd.DataFrame) -> Figure:
     """Macro-F1 against the share of lines kept: the mean and standard deviation of the folds."""
     figure = new_figure(3.5)
     panels = figure.subplots(1, 2)
-    names = [name for name in RANKINGS if name in set(table["ranking"])]
+    labels = {name: RANKINGS.get(name, name) for name in [*RANKINGS, *table["ranking"]]}
+    names = [name for name in labels if name in set(table["ranking"])]
     shares = 100 * np.unique(table["fraction"])
     gap = np.diff(shares).min() if len(shares) > 1 else 1
     titles = {"macro_f1": "No noise", "macro_f1_20db": "20 dB"}
@@ -45,8 +46,8 @@ def rankings(table: pd.DataFrame, all_lines: pd.DataFrame) -> Figure:
             folds = table[table["ranking"] == name].groupby("fraction")[column]
             # Side by side, so that the error bars do not hide one another.
             x = shares + 0.06 * gap * (index - (len(names) - 1) / 2)
-            style = series(list(RANKINGS).index(name))
-            axes.errorbar(x, folds.mean(), folds.std(), lw=1, label=RANKINGS[name], **style)
+            style = series(list(labels).index(name))
+            axes.errorbar(x, folds.mean(), folds.std(), lw=1, label=labels[name], **style)
         axes.set(title=title, xlabel="Lines kept (%)", ylabel="Macro-F1 of the level (%)")
         axes.set_xlim(shares[0] - gap / 2, shares[-1] + gap / 2)
         if len(shares) <= 8:
