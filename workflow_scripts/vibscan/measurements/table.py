@@ -26,6 +26,7 @@ from vibscan.measurements.signals import MAX_COLUMNS, Signals, require_size
 from vibscan.values.errors import InputError
 
 MAX_WORKBOOK_BYTES = 500_000_000
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 MAX_LINE = 1_000_000  # characters
 HEAD = 1100  # lines, among which the numbers must start
 BATCH = 4096  # lines
@@ -69,6 +70,18 @@ def read_workbook(path: Path, sheet: str | None) -> Signals:
     )
     signals = parse_table(path, enumerate(texts, 1), "\t")
     return signals.noting(f"the sheet {meant[0]} is read") if len(sheets) > 1 else signals
+
+
+def sheet_lines(path: Path) -> Iterator[Line]:
+    """The rows of a workbook's first sheet, with tabs between their cells."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with CalamineWorkbook.from_path(path) as book:
+            rows = book.get_sheet_by_index(0).to_python(skip_empty_area=False)
+    except CalamineError as error:
+        raise InputError(f"{path}: cannot be read ({error!s:.120}); save it as CSV") from None
+    return enumerate(("\t".join(map(_as_text, row)) for row in rows), 1)
 
 
 def _as_text(cell: object) -> str:
