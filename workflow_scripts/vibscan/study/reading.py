@@ -14,6 +14,7 @@ KINDS = {
     "damping": "damping_settings",
     "frame": "frames.settings",
     "external": "external",
+    "monitor": "monitor_settings",
 }
 
 
@@ -28,7 +29,8 @@ def read_study(files: Sequence[Path], overrides: Mapping[str, Any] | None = None
             if isinstance(part, dict) and isinstance(part.get("structure"), str):
                 part["structure"] = file.parent / Path(part["structure"]).expanduser()
         tables = content["predictions"] if isinstance(content.get("predictions"), dict) else {}
-        for part, key in [(content, "labels"), *((tables, name) for name in tables)]:
+        named = [(content, key) for key in ("labels", "records", "mapping")]
+        for part, key in [*named, *((tables, name) for name in tables)]:
             if isinstance(part.get(key), str):
                 part[key] = file.parent / Path(part[key]).expanduser()
         given = _amended(given, content)
