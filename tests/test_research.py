@@ -42,8 +42,8 @@ def scenarios(*names):
     "text",
     [
         LABELS,
-        "\ufeffMy fine, labels\r\n\r\nFine;PLACE;Loss\r\na.csv;top;0,3\r\n;;\r\n"
-        "b.csv;foot;0,30\r\nc.csv;Top;1,0\r\n# the end\r\n",
+        "\ufeffMy fine, labels\r\n\r\nFine;PLACE;Loss;Notes\r\na.csv;top;0,3;redone\r\n;;\r\n"
+        "b.csv;foot;0,30\r\nc.csv;Top.;1,0\r\n# the end\r\n",
         '\tfine\tplace\tloss\n0\t"a.csv"\t top \t.3\n1\tb.csv\tfoot\t3e-1\n2\tc.csv\ttop\t1.0',
     ],
 )
@@ -136,7 +136,7 @@ COPIED = {"fine": lambda n: f"{n if n < 39 else 79}.csv", "set": lambda n: 1 + n
         ({"fine": "x{}.csv".format}, {}, r"labels.csv: x\d+.csv: No such file"),
         ({"fine": lambda n: f"{n % 39}.csv"}, {}, "lines 2 and 41: '0.csv' is given twice"),
         (COPIED, {}, "the test's 79.csv is a copy of the training's 0.csv"),
-        ({"note": lambda n: "x" * (n == 0)}, {}, "line 3, column 'note': .* `attributes`"),
+        ({"who": lambda n: "x" * (n == 0)}, {}, "line 3, column 'who': .* `attributes`"),
         ({"place": lambda n: f"={n % 2}+1"}, {}, "line 2, column 'place'"),
         ({"mass": lambda n: n / 7}, {}, "column 'mass': has 40 classes in 40 rows"),
         ({"set": lambda n: "val"}, {}, "line 2, column 'set': use 1, 2, 3, train or test"),

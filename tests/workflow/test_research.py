@@ -14,9 +14,12 @@ from sklearn.metrics import f1_score
 from sklearn.neighbors import KNeighborsClassifier
 
 from vibscan.commands import export
+from vibscan.datasets.catalogue import tank_catalogue
 from vibscan.datasets.records import read_records
+from vibscan.datasets.split import SplitSettings, split
 from vibscan.learning.features import log_magnitude
 from vibscan.learning.model import read_model
+from vibscan.structures.reading import read_tank
 
 ROOT = Path(__file__).parents[2]
 CHAIN = {"study": ("--configfile", "chain.yaml")}
@@ -99,17 +102,23 @@ def test_an_external_study_learns_and_reruns_just_what_a_change_touches(fresh):
 
 
 @pytest.mark.slow
-def test_a_tanks_report_is_made_with_own_code_alone(fresh):
+def test_a_tanks_report_is_made_with_own_code_and_predictions_alone(fresh):
     (fresh.path / "mine.py").write_text("def rank(x, y):\n    return x.std(axis=(0, 2))\n")
     study = (fresh.path / "tiny.yaml").read_text().split("search_grid")[0]
     (fresh.path / "tiny.yaml").write_text(
-        study.replace("[std, cart]", "[mine:rank]")
+        study.replace("[std, cart]", "[mine:rank]").replace("[0.5, 1]", "[1]")
+        + "predictions: {oracle: oracle.csv}\n"
         + "network: {layers: 1, max_epochs: 5}\nrobust: null\nevaluation: {repeats: 2}\n"
         + "methods: {trees: {classifier: sklearn.ensemble:ExtraTreesClassifier}}\n"
     )
+    catalogue = tank_catalogue(read_tank(fresh.path / "tank.yaml").damage_grid, [0.3, 0.6])
+    test = split(catalogue, SplitSettings(), 42)[3]
+    oracle = {"record": [f"disturbed/{name}@1" for name in test.names], **test.labels}
+    pd.DataFrame(oracle).to_csv(fresh.path / "oracle.csv")
     fresh.run()
     scores = fresh.table("macro_f1")
-    assert scores["method"].value_counts().to_dict() == {"trees": 30, "networks": 30}
+    assert scores["method"].value_counts().to_dict() == {"trees": 30, "networks": 30, "oracle": 3}
+    assert (scores.query("method == 'oracle'")["macro_f1"] == 100).all()
     assert scores["macro_f1"][0] > 75
     assert set(fresh.table("rankings")["ranking"]) == {"mine:rank"}
     assert (fresh.results / "report.html").is_file()

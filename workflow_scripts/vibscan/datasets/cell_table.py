@@ -1,18 +1,20 @@
 """Tables of words, such as labels and predictions, as people and spreadsheets save them."""
 
 import csv
+import re
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from vibscan.measurements.cells import number
 from vibscan.measurements.layout import SKIPPED
-from vibscan.measurements.table import text_lines
+from vibscan.measurements.table import WORKBOOKS, text_lines
 from vibscan.values.errors import InputError
 
 MAX_BYTES = 50_000_000
 MAX_TITLE_LINES = 50
-_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_SKIPPED_COLUMN = re.compile(r"|unnamed: \d+|(comment|remark|note)s?")
 
 Rows = list[tuple[int, list[str]]]
 
@@ -25,11 +27,11 @@ class CellTable(NamedTuple):
 
 
 def read_cells(path: Path, key: str) -> CellTable:
-    """The table whose header has a column `key`. Titles, empty rows and row numbers are skipped."""
+    """The table whose header has a column `key`. Titles, remarks and row numbers are skipped."""
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path}: larger than {MAX_BYTES // 10**6} MB; is it the right file?")
-        readings = _sheets(path) if path.suffix.lower() in _WORKBOOKS else _separated(path)
+        readings = _sheets(path) if path.suffix.lower() in WORKBOOKS else _separated(path)
     except InputError:
         raise
     except OSError as error:
@@ -49,6 +51,7 @@ def read_cells(path: Path, key: str) -> CellTable:
 
 def class_of(cell: str) -> str:
     """A class's plain spelling: 3, 3.0 and 3,0 are one class."""
+    cell = unicodedata.normalize("NFKC", cell).removesuffix(".")
     value = number(cell, "." if "." in cell else ",")
     return f"{value:.12g}" if isinstance(value, float) and abs(value) < 1e12 else cell
 
@@ -104,6 +107,6 @@ def _table(path: Path, names: list[str], rows: Rows) -> CellTable:
     columns = {
         name: [cells[place] for _, cells in rows]
         for place, name in enumerate(names)
-        if name and not name.startswith("unnamed: ")
+        if not _SKIPPED_COLUMN.fullmatch(name)
     }
     return CellTable(columns, [line for line, _ in rows])

@@ -62,9 +62,7 @@ def read_dataset(
         frf = _receptance(file, settings)
         values = frf.values[:, _places(file, frf, channels, reference)]
         if band:
-            if frf.hertz[0] > band.low * (1 + SAME_LINE) or frf.hertz[-1] < band.high * (
-                1 - SAME_LINE
-            ):
+            if max(frf.hertz[0] / band.low, band.high / frf.hertz[-1]) > 1 + SAME_LINE:
                 raise InputError(
                     f"{file}: covers only {frf.hertz[0]:g} to {frf.hertz[-1]:g} Hz; "
                     "narrow responses.band"
