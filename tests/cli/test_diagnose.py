@@ -8,7 +8,10 @@ import numpy as np
 import pytest
 
 from vibscan import commands
+from vibscan.dynamics.excitation import simulate_test
+from vibscan.dynamics.solvers import simulator
 from vibscan.measurements.frf_csv import write_frf
+from vibscan.structures.reading import read_tank
 
 TANK = Path(__file__).parents[1] / "workflow/tank.yaml"
 DIAGNOSE = "diagnose tank.yaml --baseline intact.csv --fill 0.5"
@@ -34,10 +37,22 @@ def test_each_file_gets_its_verdict_whatever_the_others_hold(vibscan):
     printed = vibscan(f"{DIAGNOSE} bad.csv ./thin.csv none.csv sound.csv --json", status=2)
     bad, thin, none, sound = entries = json.loads(printed.out)
     keys = ["file", "verdict", "reason", "damage", "alternatives", "fill"]
+    keys += ["changed", "shifts", "smallest_loss", "sensor_faults"]
     assert [list(each) for each in entries] == [keys] * 4
     assert [each["verdict"] for each in entries] == ["unknown", "damaged", "unknown", "healthy"]
     assert (thin["file"], thin["fill"]) == ("./thin.csv", pytest.approx(0.5, abs=0.02))
-    assert thin["damage"] == [{"level": 2, "sector": 1, "loss": pytest.approx(0.4, abs=0.05)}]
+    [patch] = thin["damage"]
+    assert list(patch.values())[:3] == [2, 1, pytest.approx(0.4, abs=0.05)]
+    tank = read_tank(TANK)
+    level = tank.height / tank.damage_grid.levels
+    assert (patch["height_m"], patch["angle_deg"]) == (
+        pytest.approx([level, 2 * level], 1e-4),
+        [0, 90],
+    )
+    assert [each["changed"] for each in entries] == [None, True, None, False]
+    assert min(shift["shift"] for shift in thin["shifts"]) < -0.01
+    assert 0.01 <= sound["smallest_loss"]["typical"] <= sound["smallest_loss"]["worst"] < 0.3
+    assert thin["smallest_loss"] is None
     assert sound["damage"] == bad["damage"] == bad["alternatives"] == []
     assert bad["reason"].startswith("bad.csv, line 2, column 'push_A_re'")
     assert re.findall("Error: (.*)", printed.err) == [bad["reason"], none["reason"]]
@@ -87,11 +102,50 @@ def test_values_beyond_single_precision_do_not_stop_the_next_file(vibscan):
     assert [each.verdict for each in findings] == ["unknown", "damaged"]
 
 
+def test_a_hammer_test_with_a_flipped_sensor_against_baselines_at_two_fills(vibscan):
+    tank, top = read_tank(TANK), record("intact").hertz[-1]
+    for seed, (name, fill) in enumerate({"low": 0.5, "high": 0.7, "now": 0.7}.items()):
+        modes = simulator(tank, fill, 1.3 * top).modes()
+        test = simulate_test(modes, "push", 3, hits=3, snr_db=40, seed=seed)
+        np.save(name, test.values * [1, 1, -1 if name == "now" else 1])
+    Path("map.yaml").write_text(
+        f"columns: {{1: push, 2: A, 3: B}}\nunit: m/s2/N\nrate: {test.rate}"
+    )
+    line = f"diagnose tank.yaml now.npy --mapping map.yaml --band 0 {top} --json"
+    line += " --fill 0.7 --baseline low.npy --baseline-fill 0.5"
+    [now] = json.loads(vibscan(f"{line} --baseline high.npy --baseline-fill 0.7").out)
+    assert (now["verdict"], now["changed"]) == ("healthy", False)
+    assert now["sensor_faults"] == [{"sensor": "B", "factor": -1}]
+    [far] = json.loads(vibscan(line.replace("now.npy", "high.npy")).out)
+    assert (far["verdict"], far["changed"], far["shifts"]) == ("healthy", None, [])
+
+
+def test_a_tank_that_the_model_does_not_fit_is_still_seen_to_change(vibscan):
+    def foreign(name, shift):
+        hertz = record("intact").hertz
+        poles = hertz[[30, 45, 200, 230, 260, 470]] * (1 + shift)
+        terms = 1 / (poles**2 * (1 + 0.01j) - hertz[:, None] ** 2)
+        values = terms @ [[1, 1], [-1, 2], [2, -1], [-1, -2], [1, 1], [-2, 1]]
+        write_frf(name, replace(record("intact"), values=values))
+
+    foreign("intact.csv", 0)
+    foreign("thin.csv", np.array([0, 0, -0.01, 0, 0, 0]))
+    thin, same = json.loads(vibscan(f"{DIAGNOSE} thin.csv intact.csv --json").out)
+    assert [(x["verdict"], x["changed"]) for x in (thin, same)] == [
+        ("unknown", True),
+        ("unknown", False),
+    ]
+    assert "does not fit the baseline intact.csv" in thin["reason"]
+    assert [x["shift"] for x in thin["shifts"]] == pytest.approx([0, 0, -0.01, 0, 0, 0], abs=3e-4)
+
+
 def test_each_file_has_its_own_picture(vibscan):
     Path("later").mkdir()
     Path("bad.csv").rename("later/thin.csv")
     printed = vibscan(f"{DIAGNOSE} thin.csv later/thin.csv --plot new/pictures", status=2).out
-    assert re.search(r"thin.csv +damaged +0.\d+ +\d\d % at level 2, sector 1", printed)
+    assert re.search(
+        r"thin.csv +damaged +yes +0.\d+ +\d\d % at level 2, sector 1 \(.* m, 0 to 90°", printed
+    )
     names = ["new/pictures/thin.png", "new/pictures/thin-2.png"]
     assert re.findall("Picture: (.*)", printed) == names
     assert all(Path(name).read_bytes().startswith(b"\x89PNG") for name in names)
@@ -104,6 +158,9 @@ def test_each_file_has_its_own_picture(vibscan):
         ("diagnose none.yaml thin.csv", "none.yaml: No such file"),
         (f"{DIAGNOSE} thin.csv --baseline bad.csv", "bad.csv, line 2"),
         (f"{DIAGNOSE} thin.csv --fill 50", "fill: "),
+        (f"{DIAGNOSE} thin.csv --baseline-fill 0.5 --baseline-fill 1", "baseline-fill: give one"),
+        ("diagnose tank.yaml thin.csv --baseline-fill 0.5", "baseline-fill: is for"),
+        (f"{DIAGNOSE} thin.csv --mapping none.yaml", "none.yaml: No such file"),
         (f"{DIAGNOSE} thin.csv --quantity force", "quantity: .*mobility"),
         (f"{DIAGNOSE} thin.csv --band 300 100", "band: "),
         (f"{DIAGNOSE} thin.csv --false-alarm 0", "false-alarm: "),

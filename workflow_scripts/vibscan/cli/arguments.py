@@ -41,6 +41,14 @@ def add_state(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_mapping(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--mapping",
+        metavar="FILE",
+        help="a YAML file that gives the columns or UFF nodes their points, signs and units",
+    )
+
+
 def describe_state(arguments: argparse.Namespace) -> str:
     fill = f", fill {arguments.fill:g}" if arguments.fill else ""
     return f"{arguments.structure}{fill}, {arguments.damage}"

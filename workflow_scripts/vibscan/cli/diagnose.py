@@ -2,15 +2,14 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from vibscan.cli.arguments import add_structure, add_time_record_options, number
-from vibscan.cli.result import Result
+from vibscan.cli.arguments import add_mapping, add_structure, add_time_record_options, number
+from vibscan.cli.result import CHANGED, Result
 
 if TYPE_CHECKING:
-    from vibscan.commands import Finding, MemberLoss, Patch
+    from vibscan.commands import Finding
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,10 +18,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "files",
         nargs="+",
         metavar="FILE",
-        help="a tank's responses, named as `vibscan frf` names them; "
+        help="a tank's responses, or its hammer or shaker test; "
         "or a frame's time record or table of modes",
     )
-    parser.add_argument("--baseline", metavar="FILE", help="a file of the same structure, intact")
+    parser.add_argument(
+        "--baseline",
+        action="append",
+        metavar="FILE",
+        help="a file of the same structure, intact; repeat it for several",
+    )
+    parser.add_argument(
+        "--baseline-fill",
+        action="append",
+        type=number,
+        metavar="F",
+        help="once for all baselines, or once for each (default: as --fill)",
+    )
+    add_mapping(parser)
     parser.add_argument(
         "--fill",
         type=number,
@@ -34,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=str.lower,
         metavar="receptance|mobility|accelerance",
         help="what a tank's files and baseline hold, in SI units unless they name others "
-        "(default: as each file states, or receptance)",
+        "(default: as each file states; receptance in a table like those of `vibscan frf`)",
     )
     parser.add_argument(
         "--band",
@@ -65,6 +77,8 @@ def run(arguments: argparse.Namespace) -> Result:
         arguments.structure,
         arguments.files,
         baseline=arguments.baseline,
+        baseline_fill=arguments.baseline_fill,
+        mapping=arguments.mapping,
         fill=arguments.fill,
         quantity=arguments.quantity,
         band=arguments.band,
@@ -79,39 +93,28 @@ def run(arguments: argparse.Namespace) -> Result:
     tank = any(each.fill is not None for each in findings)
     rows = [
         {"File": each.file, "Verdict": each.verdict}
+        | ({"Changed": CHANGED[each.changed]} if arguments.baseline else {})
         | ({"Fill": "-" if each.fill is None else f"{each.fill:.3f}"} if tank else {})
-        | {"Thickness lost" if tank else "Stiffness lost": _words(each.damage)}
+        | {"Thickness lost" if tank else "Stiffness lost": each.in_words(each.damage) or "-"}
         for each in findings
     ]
     title = str(arguments.structure)
     if arguments.baseline:
-        title += f", against {arguments.baseline}"
+        title += f", against {', '.join(arguments.baseline)}"
     notes = tuple(map(_note, findings))
     errors = tuple(each.reason for each in findings if each.refused)
-    return Result(list(map(_entry, findings)), title, rows, notes, errors)
-
-
-def _entry(finding: "Finding") -> dict[str, object]:
-    modes = [mode._asdict() for mode in finding.frequencies]
-    return {
-        "file": finding.file,
-        "verdict": finding.verdict,
-        "reason": finding.reason,
-        "damage": [patch._asdict() for patch in finding.damage],
-        "alternatives": [[patch._asdict() for patch in other] for other in finding.alternatives],
-        "fill": finding.fill,
-    } | ({"frequencies_hz": modes} if modes else {})
+    return Result([each.entry() for each in findings], title, rows, notes, errors)
 
 
 def _note(finding: "Finding") -> str:
     lines = [finding.reason if finding.refused else f"{finding.file}: {finding.reason}"]
-    lines += [f"  Alternative: {_words(other)}" for other in finding.alternatives]
+    if smallest := finding.smallest_loss:
+        worst, typical = ("none" if x is None else f"{100 * x:.0f} %" for x in smallest)
+        lines.append(f"  Smallest loss seen: {typical} in a typical patch, {worst} in the worst")
+    lines += [f"  Alternative: {finding.in_words(x) or '-'}" for x in finding.alternatives]
+    if finding.verdict == "unknown" and finding.changed:
+        moved = (f"{x.baseline_hz:.4g} Hz by {100 * x.shift:+.2f} %" for x in finding.shifts)
+        lines.append(f"  Shifts: {', '.join(moved) or '-'}")
     if finding.picture:
         lines.append(f"  Picture: {finding.picture}")
     return "\n".join(["", *lines])
-
-
-def _words(damage: Sequence["Patch | MemberLoss"]) -> str:
-    places = {1: "in {}", 2: "at level {}, sector {}"}
-    parts = (f"{100 * loss:.0f} % {places[len(at)].format(*at)}" for *at, loss in damage)
-    return "; ".join(parts) or "-"

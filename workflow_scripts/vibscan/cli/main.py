@@ -12,7 +12,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from vibscan.cli import diagnose, export, frf, identify, inspect, modes, track
+from vibscan.cli import compare, diagnose, export, frf, identify, inspect, modes, track
 from vibscan.values.errors import InputError
 
 COMMANDS = {
@@ -23,6 +23,7 @@ COMMANDS = {
     "track": track,
     "diagnose": diagnose,
     "export": export,
+    "compare": compare,
 }
 
 

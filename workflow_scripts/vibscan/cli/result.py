@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+CHANGED = {True: "yes", False: "no", None: "-"}
+
 
 class Result(NamedTuple):
     """`value` for `--json`; otherwise a title over a table, each row a cell by column name.

@@ -4,6 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from vibscan.commands.comparing import Comparison as Comparison
+    from vibscan.commands.comparing import compare as compare
     from vibscan.commands.diagnosing import diagnose as diagnose
     from vibscan.commands.exporting import export as export
     from vibscan.commands.finding import Finding as Finding
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from vibscan.commands.simulating import modes as modes
 
 _NAMES = {
+    "comparing": ["Comparison", "compare"],
     "diagnosing": ["diagnose"],
     "exporting": ["export"],
     "finding": ["Finding", "MemberLoss", "Patch"],

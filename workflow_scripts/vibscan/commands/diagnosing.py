@@ -1,14 +1,22 @@
 """From files of measurements to verdicts, for a tank or a frame."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from vibscan.commands.common import one_thread, refuse_fill, require_fill
-from vibscan.commands.finding import Finding, Judge, Measured, naming
-from vibscan.measurements.mapping import read_mapping
+from vibscan.commands.common import (
+    as_paths,
+    one_thread,
+    refuse_fill,
+    require_band,
+    require_false_alarm,
+    require_fill,
+)
+from vibscan.commands.finding import Baseline, Finding, Judge, Measured, naming
+from vibscan.measurements.mapping import ColumnMap, read_mapping
 from vibscan.measurements.output import make_folder
 from vibscan.structures.reading import read_structure
 from vibscan.structures.tank import Tank
@@ -21,30 +29,38 @@ def diagnose(
     structure: str | Path,
     files: str | Path | Iterable[str | Path],
     *,
-    baseline: str | Path | None = None,
+    baseline: str | Path | Iterable[str | Path] | None = None,
+    baseline_fill: float | Sequence[float] | None = None,
     plot: str | Path | None = None,
     progress: Callable[[str], object] = lambda _: None,
     **options: Any,
 ) -> list[Finding]:
     """A finding for each file of measurements on the tank or frame in the YAML file `structure`.
 
-    A tank's files hold responses, and a frame's a time record or a table of modes. `baseline` is
-    a file of the same structure when intact, and the folder `plot` gets a picture of each finding.
+    A tank's files hold responses or a hammer or shaker test, and a frame's a time record or a
+    table of modes. `baseline` is one or more files of the same structure when intact.
+    `baseline_fill` is one fill for them all or one for each, and by default the `fill` of the
+    others. The folder `plot` gets a picture of each finding.
     The other `options` are those of `judge_of`.
 
     A bad file gives a `refused` finding. Any other mistake raises InputError.
     """
-    paths = [str(files)] if isinstance(files, str | Path) else list(map(str, files))
-    judge = judge_of(structure, has_baseline=baseline is not None, **options)
-    intact, baseline_notes = (None, []) if baseline is None else judge.read(baseline)
+    paths, names = as_paths(files), as_paths(baseline)
+    fills = _fills(options.get("fill") if baseline_fill is None else baseline_fill, len(names))
+    if baseline_fill is not None and not (names and isinstance(read_structure(structure), Tank)):
+        raise InputError("baseline-fill: is for a tank's --baseline; leave it out")
+    judge = judge_of(structure, has_baseline=bool(names), **options)
+    readings = list(map(judge.read, names))
+    baselines = list(map(Baseline, names, (measured for measured, _ in readings), fills))
+    baseline_notes = [note for _, notes in readings for note in notes]
     if plot is not None:
         make_folder(plot)
 
     @cache  # and so made only once a file proves readable
     def calibrated() -> Callable[[Any], Finding]:
         progress("Preparing the model; the first time, this can take a minute")
-        with naming(baseline or structure):
-            return judge.against(intact)
+        with nullcontext() if names else naming(structure):
+            return judge.against(baselines)
 
     findings = []
     for place, path in enumerate(paths, 1):
@@ -61,6 +77,7 @@ def judge_of(
     band: tuple[float, float] | None = None,
     false_alarm: float | None = None,
     model: str | Path | None = None,
+    mapping: str | Path | ColumnMap | None = None,
     fill: float | None = None,
     quantity: Quantity | None = None,
     rate: float | None = None,
@@ -73,17 +90,21 @@ def judge_of(
     record is called damaged, 0.001 if None. A study's folder `model` takes the place of a tank's
     fit, and gives a frame's one more start.
 
-    For a tank, `fill` is refined, or estimated if None, and a file that states no quantity holds
-    `quantity`, or receptance if None. For a frame, `rate` (Hz), `channels` (from 1) and `variable`
-    supply what a time record does not say.
+    A tank's `fill` is refined, or estimated if None. The `mapping`, or its YAML file, says what the
+    files' columns are. `quantity`, `rate` (Hz) and `variable` amend it, and `channels` (from 1)
+    choose among those of a frame's time record.
     """
-    _require_options(fill, quantity, band, false_alarm)
+    require_fill(fill or 0)
+    require_band(band)
+    require_false_alarm(false_alarm)
+    if quantity is not None and quantity not in UNITS:
+        raise InputError(f"quantity: use one of {', '.join(UNITS)}, not '{quantity}'")
+    columns = read_mapping(mapping, quantity=quantity, rate=rate, variable=variable)
     described, chance = read_structure(structure), false_alarm or FALSE_ALARM
     if isinstance(described, Tank):
         from vibscan.commands.tank_judge import TankJudge
 
         _refuse("a frame's time records", channels=channels)
-        columns = read_mapping(None, quantity=quantity, rate=rate, variable=variable)
         tank_judge = TankJudge(described, band, chance, fill, columns)
         if model is None:
             return tank_judge
@@ -100,7 +121,7 @@ def judge_of(
 
     refuse_fill(fill)
     _refuse("a tank's responses", quantity=quantity)
-    frame_judge = FrameJudge(described, band, chance, rate, channels, variable)
+    frame_judge = FrameJudge(described, band, chance, columns, channels)
     if model is None:
         return frame_judge
     from vibscan.commands.trained import model_store
@@ -117,12 +138,17 @@ def examine(
     calibrated: Callable[[], Callable[[Measured], Finding]],
     baseline_notes: Sequence[str] = (),
 ) -> Finding:
-    """One file's finding, `refused` if it is bad. `calibrated` gives `judge.against(baseline)`."""
+    """One file's finding, `refused` if it is bad. `calibrated` gives `judge.against(baselines)`."""
     try:
         measured, notes = judge.read(path)
     except InputError as error:
         return Finding("unknown", str(error), refused=True, file=path)
-    verdict_on = calibrated()
+    return judged(calibrated(), path, measured, [*notes, *baseline_notes])
+
+
+def judged(
+    verdict_on: Callable[[Measured], Finding], path: str, measured: Measured, notes: Sequence[str]
+) -> Finding:
     try:
         with naming(path), one_thread():
             finding = verdict_on(measured)
@@ -131,7 +157,7 @@ def examine(
     except ValueError as error:  # from the linear algebra, on values far from any structure's
         reason = f"{path}: the fit broke down ({error}); check the file's units and quantity"
         finding = Finding("unknown", reason, refused=True)
-    return replace(finding, reason="; ".join([finding.reason, *notes, *baseline_notes]), file=path)
+    return replace(finding, reason="; ".join([finding.reason, *notes]), file=path)
 
 
 def pictured(judge: Judge[Any], finding: Finding, folder: Path) -> Finding:
@@ -149,22 +175,10 @@ def _refuse(purpose: str, **options: object) -> None:
             raise InputError(f"{name}: is for {purpose}; leave it out")
 
 
-def _require_options(
-    fill: float | None,
-    quantity: str | None,
-    band: tuple[float, float] | None,
-    false_alarm: float | None,
-) -> None:
-    if fill is not None:
-        require_fill(fill)
-    if quantity is not None and quantity not in UNITS:
-        raise InputError(f"quantity: use one of {', '.join(UNITS)}, not '{quantity}'")
-    if band is not None and not 0 <= band[0] < band[1]:
-        raise InputError(
-            f"band: give the lowest frequency and then the highest, in Hz, "
-            f"not {band[0]:g} and {band[1]:g}"
-        )
-    if false_alarm is not None and not 1e-12 <= false_alarm <= 0.2:
-        raise InputError(
-            f"false-alarm: give a chance from 1e-12 to 0.2, like 0.001, not {false_alarm:g}"
-        )
+def _fills(given: float | Sequence[float] | None, count: int) -> list[float | None]:
+    fills: list[float | None] = list(given) if isinstance(given, Iterable) else [given]
+    if count and len(fills) not in (1, count):
+        raise InputError(f"baseline-fill: give one for all {count} baselines, or one for each")
+    for fill in fills:
+        require_fill(fill or 0)
+    return fills * count if len(fills) == 1 else fills

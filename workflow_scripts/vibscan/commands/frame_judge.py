@@ -1,25 +1,29 @@
 """Findings on a frame, from time records or tables of its modes."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from vibscan.commands.common import one_thread
-from vibscan.commands.finding import Finding, Frequency, MemberLoss, naming
+from vibscan.commands.finding import Baseline, Finding, Frequency, MemberLoss, naming
+from vibscan.diagnosis.change import change_of_modes, mean_modes
 from vibscan.diagnosis.frames.calibration import calibrate
 from vibscan.diagnosis.frames.pairing import UnlikeError
 from vibscan.diagnosis.frames.verdict import diagnose_modes
+from vibscan.measurements.driven import newtons
+from vibscan.measurements.mapping import ColumnMap
 from vibscan.measurements.mode_table import read_mode_table
 from vibscan.measurements.reading import read_time_record
 from vibscan.measurements.sensors import columns_of, common_gains, sensors_meant
-from vibscan.measurements.signals import listed
+from vibscan.measurements.signals import Signals, listed
 from vibscan.structures.frame import Frame
 from vibscan.values.damage import Damage
 from vibscan.values.errors import InputError
 from vibscan.values.modes import MeasuredModes
+from vibscan.values.time_record import TimeRecord
 from vibscan.values.verdict import FALSE_ALARM
 
 if TYPE_CHECKING:
@@ -30,18 +34,17 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class FrameJudge:
-    """`rate`, `channels` and `variable` are for time records. A network may `propose` damage."""
+    """`channels` are for time records. A network may `propose` damage."""
 
     frame: Frame
     band: tuple[float, float] | None = None
     false_alarm: float = FALSE_ALARM
-    rate: float | None = None
+    mapping: ColumnMap = field(default_factory=ColumnMap)
     channels: Sequence[int] | None = None
-    variable: str | None = None
     propose: "Callable[[Calibration, MeasuredModes], Damage] | None" = None
 
     def read(self, path: str | Path) -> tuple[MeasuredModes, list[str]]:
-        table = read_mode_table(path, list(self.frame.sensors), self.variable)
+        table = read_mode_table(path, list(self.frame.sensors), self.mapping)
         modes, dead = self._identified(path) if table is None else self._live(table)
         low, high = self.band or (0, np.inf)
         modes = modes.only((low <= modes.hertz) & (modes.hertz <= high))
@@ -50,11 +53,14 @@ class FrameJudge:
             raise InputError(f"{path}: shows no mode; {cure}")
         return modes, [f"left out of {path}, as dead: {listed(dead)}"] if dead else []
 
-    def against(self, baseline: MeasuredModes | None) -> Callable[[MeasuredModes], Finding]:
-        with one_thread():
-            known = None if baseline is None else calibrate(self.frame, baseline, intact=True)
+    def against(
+        self, baselines: Sequence[Baseline[MeasuredModes]]
+    ) -> Callable[[MeasuredModes], Finding]:
+        before = [each.measured for each in baselines]
+        with naming(", ".join(each.file for each in baselines)), one_thread():
+            known = calibrate(self.frame, mean_modes(before), intact=True) if before else None
 
-        def judge(modes: MeasuredModes) -> Finding:
+        def fit(modes: MeasuredModes) -> Finding:
             try:
                 calibration = known or calibrate(self.frame, modes, intact=False)
                 proposals = [self.propose(calibration, modes)] if self.propose else []
@@ -70,7 +76,10 @@ class FrameJudge:
                 frequencies=tuple(map(Frequency._make, hertz.tolist())),
             )
 
-        return judge
+        def judge(modes: MeasuredModes) -> Finding:
+            return fit(modes).with_change(change_of_modes(modes, before, self.false_alarm))
+
+        return judge if before else fit
 
     def figure(self, finding: Finding) -> "Figure":
         from vibscan.reporting.frame_diagnosis_figure import frame_diagnosis_figure
@@ -96,20 +105,12 @@ class FrameJudge:
         return replace(table, shapes=np.where(dead, np.nan, table.shapes)), names
 
     def _identified(self, path: str | Path) -> tuple[MeasuredModes, list[str]]:
-        from vibscan.diagnosis.frames.ambient import measured_modes
-        from vibscan.identification.identifier import identify_record
-
-        record = read_time_record(
-            path, rate=self.rate, channels=self.channels, variable=self.variable
-        )
+        record = ambient_record(path, self.mapping, self.channels)
         names = self._named(path, record.channels)
         columns = columns_of(path, names, list(self.frame.sensors))
         gains = common_gains(path, names, record.units)
-        with naming(path), one_thread():
-            found = identify_record(record, band=self.band)
-        modes = [replace(mode, shape=mode.shape * gains) for mode in found.modes]
-        dead = [name for name, scale in zip(names, found.scales, strict=True) if not scale]
-        return measured_modes(modes, np.where(found.scales[columns] > 0, columns, -1)), dead
+        modes, live = identified(path, record, self.band, columns, gains)
+        return modes, [name for name, alive in zip(names, live, strict=True) if not alive]
 
     def _named(self, path: str | Path, names: tuple[str, ...]) -> tuple[str, ...]:
         """Channels that the file only numbers are the frame's sensors, in their order."""
@@ -126,3 +127,34 @@ class FrameJudge:
                 f"{len(sensors)} sensors; name the columns, or choose them with --channels"
             )
         return sensors
+
+
+def ambient_record(
+    path: str | Path, mapping: ColumnMap, channels: Sequence[int] | None = None
+) -> TimeRecord:
+    """Without a hammer's or a shaker's force, since the modes are found from the motion alone."""
+    record = read_time_record(path, rate=mapping.rate, channels=channels, variable=mapping.variable)
+    signals = mapping.of_motion(path, Signals(record.values, record.channels, record.units))
+    moving = [n for n, unit in enumerate(signals.units) if not newtons(unit)]
+    if not moving:
+        raise InputError(f"{path}: holds only forces; give a record of the motion")
+    signals = signals.columns(moving)
+    units = tuple(unit or mapping.units[0] for unit in signals.units)
+    return TimeRecord(signals.values, record.rate, signals.names, units)
+
+
+def identified(
+    path: str | Path,
+    record: TimeRecord,
+    band: tuple[float, float] | None,
+    columns: np.ndarray,
+    gains: np.ndarray | float,
+) -> tuple[MeasuredModes, np.ndarray]:
+    """The modes at each sensor's place among the `columns`, and whether each channel is live."""
+    from vibscan.diagnosis.frames.ambient import measured_modes
+    from vibscan.identification.identifier import identify_record
+
+    with naming(path), one_thread():
+        found = identify_record(record, band=band)
+    modes, live = [replace(x, shape=x.shape * gains) for x in found.modes], found.scales > 0
+    return measured_modes(modes, np.where(live[columns], columns, -1)), live

@@ -10,7 +10,7 @@ from vibscan.measurements.responses import unit_meaning
 from vibscan.measurements.sensors import columns_of, motion_meaning, sensors_meant
 from vibscan.measurements.signals import Signals, listed
 from vibscan.values.errors import InputError
-from vibscan.values.frf import UNITS, Channel, Frf
+from vibscan.values.frf import Channel, Frf
 
 _FORCE = re.compile(r"(?i)^(?:f|force|hammer|shaker)(?:[\W_]+|$)|[\W_]+(?:force|hammer|shaker)$")
 
@@ -69,8 +69,7 @@ def driven_responses(
         moving = [moving[n] for n in columns[columns >= 0]]
     elif len(set(felt)) < len(felt):
         raise InputError(f"{path}: two responses share a name; rename one")
-    usual = mapping.unit or (UNITS[mapping.quantity] if mapping.quantity else "")
-    over, _, under = usual.rpartition("/") if unit_meaning(usual) else (usual, "", "")
+    over, under = mapping.units
     loads = {n: newtons(units[n] or under) for n in forcing}
     motions = {n: motion_meaning(units[n] or over) for n in moving}
     if unknown := [n for n, meaning in {**loads, **motions}.items() if not meaning]:

@@ -8,9 +8,10 @@ from typing import Any, Literal, Self
 import numpy as np
 from pydantic import Field, field_validator, model_validator
 
+from vibscan.measurements.responses import unit_meaning
 from vibscan.measurements.signals import Signals
 from vibscan.values.errors import InputError
-from vibscan.values.frf import Quantity
+from vibscan.values.frf import UNITS, Quantity
 from vibscan.values.settings import Settings, read_yaml, validate
 
 _NODE = re.compile(r"(\d+)([-+])(r?[xyz])")
@@ -57,6 +58,13 @@ class ColumnMap(Settings):
         if len(set(map(_key, self.columns))) < len(self.columns):
             raise ValueError("columns: two names differ only in letter case or spaces; keep one")
         return self
+
+    @property
+    def units(self) -> tuple[str, str]:
+        """Of motion and of force, in a time record that names none."""
+        unit = self.unit or (UNITS[self.quantity] if self.quantity else "")
+        motion, _, force = unit.rpartition("/") if unit_meaning(unit) else (unit, "", "")
+        return motion, force
 
     def source(self, name: str, unit: str = "") -> Source | None:
         """Of a column or node. Node 22-X is also 22+X reversed, and 22 stands for its + sense."""

@@ -5,6 +5,7 @@ It may have one row, or few of its cells, so its layout is read from the header 
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -13,14 +14,14 @@ import numpy as np
 from vibscan.measurements import cells
 from vibscan.measurements.axis import axis_named
 from vibscan.measurements.layout import SEPARATORS, SKIPPED, Line, split
+from vibscan.measurements.mapping import ColumnMap
 from vibscan.measurements.sensors import columns_of, common_gains, sensors_meant
 from vibscan.measurements.signals import Signals, letters
-from vibscan.measurements.table import read_workbook, text_lines
+from vibscan.measurements.table import WORKBOOKS, read_workbook, text_lines
 from vibscan.values.errors import InputError
 from vibscan.values.modes import MeasuredModes
 
 MAX_LINES, MAX_WORKBOOK_BYTES = 500, 1_000_000
-_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 # The columns that say something else of a mode.
 _BESIDE = re.compile(
     r"|(mode|no|nr|n|index|idx|id|order|row)(no|nr|number|index|id|name)?|zeta|xi|ζ|unnamed0|"
@@ -29,15 +30,26 @@ _BESIDE = re.compile(
 
 
 def read_mode_table(
-    path: str | Path, sensors: Sequence[str], sheet: str | None = None
+    path: str | Path, sensors: Sequence[str], mapping: ColumnMap | None = None
 ) -> MeasuredModes | None:
     """The modes, with NaN for a blank cell; or None if the file is no short table of them."""
+    if not (table := named_modes(path, sensors, mapping or ColumnMap(), strict=True)):
+        return None
+    names, modes = table
+    shapes = np.column_stack([modes.shapes, np.full(len(modes.hertz), np.nan)])
+    return replace(modes, shapes=shapes[:, columns_of(path, names, sensors)])
+
+
+def named_modes(
+    path: str | Path, sensors: Sequence[str], mapping: ColumnMap, strict: bool = False
+) -> tuple[Sequence[str], MeasuredModes] | None:
+    """The names of the shapes' columns, and the modes. If `strict`, each name is a sensor's."""
     file = Path(path)
     try:
-        if file.suffix.lower() not in _WORKBOOKS:
+        if file.suffix.lower() not in WORKBOOKS:
             lines = list(islice(text_lines(file), MAX_LINES))
         elif file.stat().st_size < MAX_WORKBOOK_BYTES:
-            lines = _as_lines(read_workbook(file, sheet))
+            lines = _as_lines(read_workbook(file, mapping.variable))
         else:
             return None
         header = _header(lines) if len(lines) < MAX_LINES else None
@@ -51,21 +63,24 @@ def read_mode_table(
     if rows and all(map(cells.is_unit, rows[0][1])):
         under = [unit.strip("[]()-") for unit in rows.pop(0)[1]] + [""] * len(names)
         units = [own or under[n] for n, own in enumerate(units)]
-    others = [n for n, name in enumerate(names) if not sensors_meant(name, sensors)]
+    sources = list(map(mapping.source, names, units))
+    points = [source.point[0] if source else "" for source in sources]
+    others = [n for n, point in enumerate(points) if not sensors_meant(point, sensors)]
     factors = {n: factor for n in others if (factor := _to_hertz(names[n], units[n]))}
     if len(factors) != 1 or not rows:
         raise InputError(f"{path}: give one column of frequencies in Hz, and a row for each mode")
-    beside = {n for n in others if _BESIDE.fullmatch(letters(names[n]))}
+    beside = {n for n in others if _BESIDE.fullmatch(letters(points[n]))}
     kept = [*factors, *(n for n in range(len(names)) if n not in {*factors, *beside})]
-    shown, shown_units = ([each[n] for n in kept[1:]] for each in (names, units))
+    shown = [(points[n], x.unit or units[n], x.factor) for n in kept[1:] if (x := sources[n])]
+    shown_names, shown_units, signs = zip(*shown, strict=True) if shown else ((), (), ())
     if any(re.search(r"(?i)_(re|im)$", names[n]) for n in others):
         raise InputError(f"{path}: holds frequency responses; give a time record, or its modes")
-    columns = columns_of(path, shown, sensors)
+    if strict:
+        columns_of(path, shown_names, sensors)
     values = _numbers(path, rows, names, kept, separator)
-    shapes = values[:, 1:] * common_gains(path, shown, shown_units)
+    shapes = values[:, 1:] * signs * common_gains(path, shown_names, shown_units)
     shapes *= np.exp(-0.5j * np.angle(np.nansum(np.square(shapes), axis=1, keepdims=True)))
-    shapes = np.column_stack([shapes.real, np.full(len(rows), np.nan)])[:, columns]
-    return MeasuredModes.of(values[:, 0].real * factors[kept[0]], shapes)
+    return shown_names, MeasuredModes.of(values[:, 0].real * factors[kept[0]], shapes.real)
 
 
 def _to_hertz(name: str, unit: str) -> float | None:

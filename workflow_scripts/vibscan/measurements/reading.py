@@ -13,7 +13,7 @@ from vibscan.measurements.clock import evenly_sampled
 from vibscan.measurements.labview import LVM_TITLE, read_lvm, read_tdms
 from vibscan.measurements.responses import FORMS, as_responses, has_parts, stated_quantity
 from vibscan.measurements.signals import Kind, Signals, chosen
-from vibscan.measurements.table import read_table, read_workbook
+from vibscan.measurements.table import WORKBOOKS, read_table, read_workbook
 from vibscan.measurements.uff import UFF_START, read_uff
 from vibscan.values.errors import InputError
 from vibscan.values.frf import Quantity
@@ -21,7 +21,7 @@ from vibscan.values.time_record import TimeRecord
 
 _WITH_PARTS: dict[str, Callable[[Path, str | None], Signals]]
 _WITH_PARTS = {".mat": read_mat, ".npz": read_npz, ".tdms": read_tdms}
-_WITH_PARTS |= dict.fromkeys([".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"], read_workbook)
+_WITH_PARTS |= dict.fromkeys(WORKBOOKS, read_workbook)
 _WHOLE = {".npy": read_npy, ".lvm": read_lvm}
 _UNIVERSAL = (".uff", ".unv", ".ufb", ".uf", ".buff", ".bunv")
 
