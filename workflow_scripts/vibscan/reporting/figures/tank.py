@@ -23,7 +23,7 @@ LOAD_COLOURS = COLOURS[:6]
 SENSOR: dict[str, Any] = {"marker": "o", "markersize": 5, "color": BLACK, "linestyle": ""}
 FORCE_POINT = SENSOR | {"marker": "D", "markerfacecolor": "white"}
 RING: dict[str, Any] = {"color": "#7A4E1D", "linewidth": 2.5, "linestyle": "-"}
-COURSE = RING | {"linewidth": 0.8, "linestyle": "--"}
+COURSE: dict[str, Any] = RING | {"linewidth": 0.8, "linestyle": "--"}
 
 
 def geometry(tank: Tank, fill: float) -> Figure:
