@@ -95,7 +95,7 @@ def write_dataset(
         append("line", ["line"], records.lines)
         append("channel", ["channel"], np.array(records.channels))
         coordinates = [name for name in arrays if name in _DESCRIPTIONS and name != "response"]
-        described = study | {"format": FORMAT, "format_version": FORMAT_VERSION}
+        described: dict[str, Any] = study | {"format": FORMAT, "format_version": FORMAT_VERSION}
         described |= {"arrays": list(arrays), "coordinates": " ".join(coordinates)}
         structure = {"structure": json.dumps(records.structure)} if records.structure else {}
         group.attrs.put(described | structure)
