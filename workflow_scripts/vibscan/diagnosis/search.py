@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import compress, product
 
 import numpy as np
 
@@ -101,8 +101,6 @@ def _other_levels(
         leader = guesses[0]
         levels = {library.grid.patch(group)[0] for group in leader.groups}
         excess = _excess(problem, leader)
-        if len(leader.groups) == 1 and excess < QUIET:
-            break
         choices = [
             library.lookalikes(*patch, problem.record.hertz[-1])
             for patch in zip(leader.groups, leader.losses, strict=True)
@@ -158,6 +156,15 @@ def finish(problem: Problem, guesses: Sequence[Hypothesis], least: float) -> lis
             ]
     close = [guess for cost, guess in problem.ranked(believed)[:4] if cost <= 50]
     return problem.winnow(close, FINEST, 3, 4, np.inf)
+
+
+def without_minor(problem: Problem, guess: Hypothesis, least: float) -> Hypothesis:
+    """The guess without any patch that its last steps have taken under belief."""
+    kept = guess.losses >= max(least, LEAST_RATIO * guess.losses.max(initial=0))
+    if kept.all():
+        return guess
+    fewer = Hypothesis(tuple(compress(guess.groups, kept)), guess.losses[kept], guess.nuisances)
+    return problem.refine(fewer, FINEST, 3)
 
 
 def tightened(

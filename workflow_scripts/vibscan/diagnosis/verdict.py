@@ -74,9 +74,8 @@ class Examiner:
         comparison = _compare(loose, fits[0])
         strained = strain(fits[0])
         problem, fits = search.tightened(loose, tight, fits)
+        fits = [search.without_minor(problem, each, limits.least_loss) for each in fits]
         (_, best), *others = ranking = problem.ranked(fits)
-        if best.losses.max(initial=0) < self._limits.least_loss:  # the last steps can take it under
-            best = replace(best, groups=(), losses=np.zeros(0))
         rivals = tuple(_rounded(x) for cost, x in others if cost < ALTERNATIVE_COST and x.groups)
 
         left, faultless = self._limits.left(comparison), limits.faultless(comparison)
