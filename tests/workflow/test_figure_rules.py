@@ -15,7 +15,7 @@ PAPER = ROOT / "config/paper.yaml"
 PROBE = """
 import json
 Path("given.json").write_text(json.dumps(
-    dict(rules.draw_results.params.settings, files=[str(path) for path in FIGURES])
+    dict(rules.draw_results.params.settings, files=[str(path) for path in DRAWN])
 ))
 """
 
