@@ -23,7 +23,7 @@ from vibscan.dynamics.direct import sweep
 from vibscan.dynamics.natural import first_frequency
 from vibscan.dynamics.simulator import response
 from vibscan.dynamics.solvers import discrepancy, simulator
-from vibscan.structures.reading import read_tank
+from vibscan.structures.tank import read_tank
 from vibscan.structures.tank_model import build_model
 from vibscan.values.damage import NOMINAL, Damage
 

@@ -11,7 +11,7 @@ from vibscan import commands
 from vibscan.dynamics.excitation import simulate_test
 from vibscan.dynamics.solvers import simulator
 from vibscan.measurements.frf_csv import write_frf
-from vibscan.structures.reading import read_tank
+from vibscan.structures.tank import read_tank
 
 TANK = Path(__file__).parents[1] / "workflow/tank.yaml"
 DIAGNOSE = "diagnose tank.yaml --baseline intact.csv --fill 0.5"

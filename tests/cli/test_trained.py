@@ -12,7 +12,7 @@ from vibscan.learning.classifier import Classifier
 from vibscan.learning.model import Model, write_model
 from vibscan.learning.network import Network
 from vibscan.measurements.frf_csv import write_frf
-from vibscan.structures.reading import read_tank
+from vibscan.structures.tank import read_tank
 from vibscan.values.errors import InputError
 from vibscan.values.frf import Frf
 

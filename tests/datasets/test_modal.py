@@ -9,8 +9,7 @@ from vibscan.datasets.conditions import Simulation
 from vibscan.datasets.modal import read_responses, store_modes
 from vibscan.datasets.simulation import simulate
 from vibscan.dynamics.natural import first_frequency
-from vibscan.structures.reading import read_tank
-from vibscan.structures.tank import Mesh
+from vibscan.structures.tank import Mesh, read_tank
 
 TANK = read_tank(Path(__file__).parents[2] / "config/structures/laboratory_tank.yaml").changed(
     damage_grid={"levels": 2, "sectors": 4}, mesh={"around": 24, "along": 6, "radial": 3}

@@ -13,8 +13,7 @@ from vibscan.datasets.simulation import simulate
 from vibscan.datasets.spot_check import SpotCheckSettings, require_agreement, spot_check
 from vibscan.dynamics.natural import first_frequency
 from vibscan.dynamics.solvers import simulator
-from vibscan.structures.reading import read_tank
-from vibscan.structures.tank import Mesh
+from vibscan.structures.tank import Mesh, read_tank
 from vibscan.values.errors import InputError
 
 TANK = read_tank(Path(__file__).parents[2] / "config/structures/laboratory_tank.yaml").changed(

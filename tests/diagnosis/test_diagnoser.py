@@ -12,7 +12,7 @@ from vibscan.diagnosis.detectability import smallest_losses
 from vibscan.diagnosis.diagnoser import Diagnoser
 from vibscan.diagnosis.record import Record
 from vibscan.dynamics.solvers import simulator
-from vibscan.structures.reading import read_tank
+from vibscan.structures.tank import read_tank
 from vibscan.study.robustness import measured
 from vibscan.values.damage import Parameters
 from vibscan.values.errors import InputError

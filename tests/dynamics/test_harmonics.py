@@ -7,8 +7,7 @@ import pytest
 from scipy import linalg, optimize, special
 
 from vibscan.dynamics.harmonics import Harmonics
-from vibscan.structures.reading import read_tank
-from vibscan.structures.tank import Liquid, Mesh
+from vibscan.structures.tank import Liquid, Mesh, read_tank
 from vibscan.structures.tank_model import build_model
 
 TANK = read_tank(Path(__file__).parents[2] / "config/structures/laboratory_tank.yaml")

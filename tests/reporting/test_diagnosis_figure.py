@@ -6,7 +6,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from vibscan.reporting.diagnosis_figure import diagnosis_figure, save_picture
-from vibscan.structures.reading import read_tank
+from vibscan.structures.tank import read_tank
 from vibscan.values.frf import Channel, Frf
 
 TANK = read_tank(Path(__file__).parents[1] / "workflow/tank.yaml")

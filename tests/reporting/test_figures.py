@@ -16,7 +16,7 @@ from vibscan.reporting.figures.solving import example_damage, solve_example
 from vibscan.reporting.figures.tank import geometry, layout, meshes
 from vibscan.reporting.style import styled
 from vibscan.structures.damage_grid import DamageGrid
-from vibscan.structures.reading import read_tank
+from vibscan.structures.tank import read_tank
 from vibscan.structures.tank_model import build_model
 
 ROOT = Path(__file__).parents[2]

@@ -2,8 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from vibscan.structures.reading import read_tank
-from vibscan.structures.tank import Tank
+from vibscan.structures.tank import Tank, read_tank
 
 
 @pytest.fixture(scope="session")

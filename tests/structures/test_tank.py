@@ -5,8 +5,7 @@ import pytest
 import yaml
 
 from vibscan.learning.model import check_structure
-from vibscan.structures.reading import read_tank
-from vibscan.structures.tank import Tank
+from vibscan.structures.tank import Tank, read_tank
 from vibscan.values.errors import InputError
 from vibscan.values.settings import validate
 

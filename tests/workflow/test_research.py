@@ -19,7 +19,7 @@ from vibscan.datasets.records import read_records
 from vibscan.datasets.split import SplitSettings, split
 from vibscan.learning.features import log_magnitude
 from vibscan.learning.model import read_model
-from vibscan.structures.reading import read_tank
+from vibscan.structures.tank import read_tank
 
 ROOT = Path(__file__).parents[2]
 CHAIN = {"study": ("--configfile", "chain.yaml")}

@@ -15,7 +15,7 @@ from vibscan.datasets.store import read_store
 from vibscan.learning.features import log_magnitude
 from vibscan.learning.model import read_model
 from vibscan.reporting.evaluation import read_evaluation
-from vibscan.structures.reading import read_tank
+from vibscan.structures.tank import read_tank
 
 ROOT = Path(__file__).parents[2]
 RESULTS = "results/my study"

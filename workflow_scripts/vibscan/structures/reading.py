@@ -26,16 +26,6 @@ def read_structure(path: str | Path) -> Tank | Frame:
     return frame
 
 
-def read_tank(path: str | Path) -> Tank:
-    """The tank that a YAML file describes."""
-    description = read_yaml(Path(path))
-    kind = description.get("kind", "tank")
-    if not isinstance(kind, str) or kind.lower() != "tank":
-        got = f" (got {kind!r})" if isinstance(kind, str) else ""
-        raise InputError(f"{path}: kind: must be 'tank'{got}")
-    return validate(Tank, description, path)
-
-
 def read_frame(path: str | Path) -> Frame:
     """The frame that a YAML file describes."""
     if not isinstance(structure := read_structure(path), Frame):

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from itertools import product
 from operator import not_
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, model_validator
 
 from vibscan.structures.damage_grid import DamageGrid
+from vibscan.values.errors import InputError
 from vibscan.values.frf import Channel
-from vibscan.values.settings import Name, Settings, validate
+from vibscan.values.settings import Name, Settings, read_yaml, validate
 
 Shell = Literal["mitc4", "dkq"]
 
@@ -224,3 +226,13 @@ class Tank(Settings):
     def changed(self, source: object = "tank", **fields: object) -> "Tank":
         """The same tank with other values, such as another `mesh` or `shell`, validated."""
         return validate(Tank, {**dict(self), **fields}, source)
+
+
+def read_tank(path: str | Path) -> Tank:
+    """The tank that a YAML file describes."""
+    description = read_yaml(Path(path))
+    kind = description.get("kind", "tank")
+    if not isinstance(kind, str) or kind.lower() != "tank":
+        got = f" (got {kind!r})" if isinstance(kind, str) else ""
+        raise InputError(f"{path}: kind: must be 'tank'{got}")
+    return validate(Tank, description, path)

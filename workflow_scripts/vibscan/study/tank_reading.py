@@ -11,7 +11,7 @@ from vibscan.datasets.records import BYTES_PER_VALUE, record_name
 from vibscan.datasets.scenarios import Scenarios
 from vibscan.datasets.split import split
 from vibscan.dynamics.memory import require_memory
-from vibscan.structures.reading import read_tank
+from vibscan.structures.tank import read_tank
 from vibscan.study.checks import check_sets, predictions_of
 from vibscan.study.settings import StudySettings
 from vibscan.study.study import Study
