@@ -13,10 +13,10 @@ from vibscan.datasets.scenarios import Scenarios
 from vibscan.datasets.simulation import by_model
 from vibscan.datasets.store import read_store, write_store
 from vibscan.dynamics.natural import first_frequency
-from vibscan.dynamics.ritz import tank_modes
 from vibscan.dynamics.simulator import response
 from vibscan.dynamics.solvers import simulator
 from vibscan.structures.tank import Tank
+from vibscan.values.modes import Modes
 
 
 def store_modes(
@@ -40,6 +40,7 @@ def store_modes(
         "counts": np.array([len(each.hertz) for each in modes]),
         "hertz": np.concatenate([each.hertz for each in modes]),
         "shapes": np.concatenate([each.shapes for each in modes]),
+        "participation": np.concatenate([each.participation for each in modes]),
     }
     tank_data = simulation.tank.model_dump(mode="json")
     attributes = {"fill": fill, "first_hertz": first_hertz, "band": dict(band), "tank": tank_data}
@@ -56,14 +57,15 @@ def read_responses(
 def _responses(path: str | Path, loss_factor: float, own_axis: bool) -> Records:
     arrays, attributes = read_store(path, "modes")
     tank, band = Tank(**attributes["tank"]), Band(**attributes["band"])
-    tank = tank.changed(material=dict(tank.material) | {"loss_factor": loss_factor})
     first = np.where(own_axis, arrays["first_hertz"], attributes["first_hertz"])
     hertz = np.stack(list(map(cache(band.hertz), first)))
     ends = arrays["counts"].cumsum()[:-1]
-    squares = np.split((2 * np.pi * arrays["hertz"]) ** 2, ends)
+    stored = (np.split(arrays[name], ends) for name in ("hertz", "shapes", "participation"))
     values = np.empty((*hertz.shape, len(tank.channels)), np.complex64)
-    for row, shapes in enumerate(np.split(arrays["shapes"], ends)):
-        modes = tank_modes(tank, squares[row], shapes, None, hertz[row, -1])
+    names = tuple(tank.sensors), tank.references
+    for row, (natural, shapes, participation) in enumerate(zip(*stored, strict=True)):
+        damping = np.full(len(natural), loss_factor / 2)
+        modes = Modes(natural, damping, shapes, participation, *names, hertz[row, -1])
         values[row] = response(modes, hertz[row]).values
     return Records(
         scenarios=Scenarios.from_columns(arrays),
