@@ -6,12 +6,18 @@ dependencies:
   - python>=3.11,<3.14
   - pip
   - pip:
+      - h5py>=3.11
+      - lvm-read>=1.26
+      - matplotlib>=3.9
+      - nptdms>=1.9
       - numpy>=2.2
       - pandas>=2.3
+      - platformdirs>=4
       - psutil>=6
-      - pydantic>=2.9
+      - pydantic>=2.12
       - pygad>=3.5
       - pypardiso==0.4.7; sys_platform != 'darwin' and platform_machine == 'x86_64'
+      - python-calamine>=0.12
       - pyyaml>=6
       - scikit-learn>=1.9,<1.10
       - scipy>=1.15

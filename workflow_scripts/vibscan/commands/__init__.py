@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from vibscan.commands.inspecting import inspect as inspect
     from vibscan.commands.simulating import frf as frf
     from vibscan.commands.simulating import modes as modes
+    from vibscan.commands.simulating import sloshing as sloshing
 
 _NAMES = {
     "comparing": ["Comparison", "compare"],
@@ -26,7 +27,7 @@ _NAMES = {
     "finding": ["Finding", "MemberLoss", "Patch"],
     "identifying": ["Tracking", "identify", "track"],
     "inspecting": ["Inspection", "inspect"],
-    "simulating": ["frf", "modes"],
+    "simulating": ["frf", "modes", "sloshing"],
 }
 __all__ = [name for names in _NAMES.values() for name in names]
 
