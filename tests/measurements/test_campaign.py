@@ -19,6 +19,7 @@ def read(folder, text, encoding="utf-8"):
     "text",
     [
         CLEAN,
+        CLEAN.replace("2027-03-14 09:30", "46460.3958333").replace("2027-01-02", "46389"),
         "Tank 3;;\n\nFile name;Date;Time;Fill (%);Baseline?;Who\n"
         "b\\2.csv;14.03.2027;09:30;;;me\n;;;\na 1.csv;2.1.2027;;50,0;X\n",
         "BASELINE\tPath\tTimestamp\tFill\nTRUE\ta 1.csv\t1/2/2027\t50%\n"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize, special
 
-from vibscan.diagnosis.change_peaks import Peaks, peaks_of
+from vibscan.diagnosis.change_peaks import REACH, Peaks, peaks_of
 from vibscan.values.frf import Frf
 from vibscan.values.modes import MeasuredModes
 from vibscan.values.verdict import FALSE_ALARM
@@ -17,7 +17,6 @@ from vibscan.values.verdict import FALSE_ALARM
 SETTING_UP = 3e-4  # of each mode alone
 WEATHER = 1e-3  # of all alike: 7 °C in steel
 UNSTATED = 3e-3  # of a mode that comes without its error
-REACH = 0.05  # a mode that is further from its like may be another, which the baseline missed
 MAX_SHIFT, LEAST_MAC = 0.3, 0.7  # of one mode in two records
 
 
@@ -190,8 +189,13 @@ def _partners(old: Peaks, new: Peaks) -> np.ndarray:
 
 
 def _trusted(old: Peaks, new: Peaks, partners: np.ndarray) -> np.ndarray:
-    """[old peak]: whether its partner is surely the same mode, as it is if none is left over."""
-    if len(old.hertz) == len(new.hertz) and (partners >= 0).all():
+    """[old peak]: whether its partner is surely the same mode, as when none is left over."""
+    if (
+        len(old.hertz) == len(new.hertz)
+        and (partners >= 0).all()
+        and old.reach.all()
+        and new.reach.all()
+    ):
         return partners >= 0
     hertz, errors, reach = (_picked(each, partners) for each in (new.hertz, new.errors, new.reach))
     limits = np.maximum(_near(old.errors, errors), np.minimum(old.reach, reach))

@@ -15,6 +15,7 @@ FAINT, CLEAR, SURE = 1.3, 4, 20  # a peak's power over that of the higher trough
 NOISE_PEAK = 30  # times the noise's power: the prominence that one channel's noise cannot reach
 MAX_WIDTH = 0.15  # half a peak's width over its frequency: a broader hump is a drift
 MAX_PEAKS = 200
+REACH = 0.05  # a mode that is further from its like may be another, which one record missed
 BLUR = 0.07  # of half its width: a peak may hold two modes, which no fit shows
 
 
@@ -46,8 +47,9 @@ def peaks_of(frf: Frf) -> Peaks:
             reach = max(round(1.5 * shape["widths"][n]), 4)
             near = slice(max(lines[n] - reach, 0), lines[n] + reach + 1)
             if pole := _pole(hertz[near], values[near], hertz[lines[n]], noise[n], lag):
-                sure = clarity[n] >= 1 and heights[n] > SURE
-                found.append((*pole, np.abs(values[lines[n]]), clarity[n] >= 1, float(sure)))
+                # Each channel more makes it likelier that two peaks of one shape are one mode.
+                far = REACH * values.shape[1] * (clarity[n] >= 1 and heights[n] > SURE)
+                found.append((*pole, np.abs(values[lines[n]]), clarity[n] >= 1, far))
     if not found:
         none = np.zeros(0)
         return Peaks(none, none, np.zeros((0, values.shape[1])), none > 0, none)

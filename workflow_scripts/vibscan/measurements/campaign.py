@@ -15,6 +15,7 @@ from vibscan.measurements.table import WORKBOOKS, sheet_lines, text_lines
 from vibscan.values.errors import InputError
 
 MAX_ROWS = 20_000
+SPREADSHEET_DAYS = (36_526, 73_050)  # the years 2000 to 2099
 _COLUMNS = {
     "file": "file(name|path)?s?|path",
     "date": "date|day",
@@ -129,7 +130,11 @@ def _fill(where: str, cell: str) -> float | None:
 def _moments(path: Path, times: dict[int, str]) -> dict[int, str | float]:
     numbers = {line: cells.number(text) for line, text in times.items()}
     if all(x is not None and abs(x) < float("inf") for x in numbers.values()):
-        return {line: (x or 0).real for line, x in numbers.items()}
+        values = pd.Series({line: (x or 0).real for line, x in numbers.items()})
+        if values.between(*SPREADSHEET_DAYS).all():
+            dates = pd.to_datetime(values, unit="D", origin="1899-12-30").dt.round("s")
+            return {line: date.isoformat(" ") for line, date in dates.items()}
+        return values.to_dict()
     dated = {n: found for n, text in times.items() if (found := _DAY_AND_MONTH.match(text))}
     days = any(int(x[1]) > 12 or x[2] == "." for x in dated.values())
     months = any(int(x[3]) > 12 for x in dated.values())
