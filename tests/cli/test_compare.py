@@ -5,9 +5,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from vibscan import commands
+from vibscan.diagnosis.frames.simulation import ambient_record
 from vibscan.dynamics.excitation import simulate_test
 from vibscan.dynamics.simulator import response
 from vibscan.measurements.frf_csv import write_frf
+from vibscan.structures.reading import read_frame
 from vibscan.values.modes import Modes
 
 PLATE = Path(__file__).parents[3] / "shared/data/frf"
@@ -47,6 +50,29 @@ def test_tables_of_modes_are_compared_by_their_sensors_names(vibscan):
     )
     assert entry["changed"] is True
     assert [x["shift"] for x in entry["shifts"]] == pytest.approx([-0.05, 0, 0])
+
+
+def test_a_frames_ambient_records_through_a_mapping(vibscan):
+    path = Path(__file__).parents[1] / "diagnosis/two_storeys.yaml"
+    for seed, (name, kept) in enumerate({"old.csv": 1, "new.csv": 0.7}.items()):
+        factors, random = np.array([1, 1, 1, 1, kept, 1]), np.random.default_rng(seed)
+        values = ambient_record(read_frame(path), factors, 20, 600, random).values
+        save(name, "ch1,ch2,cell (N)", values * [1, -0.1, 1])
+    Path("map.yaml").write_text(
+        "{rate: 20, columns: {ch1: A1, ch2: {point: A2, sign: -1, scale: 10}}}"
+    )
+    line = "new.csv --baseline old.csv --mapping map.yaml --json"
+    [found] = json.loads(vibscan(f"diagnose {path} {line}").out)
+    Path("map.yaml").write_text("{rate: 20, columns: {cell: null}}")
+    [compared] = json.loads(vibscan(f"compare {line}").out)
+    true = commands.modes(path, damage="B1(30)")[0][0] / commands.modes(path)[0][0] - 1
+    for each in (found, compared):
+        assert (each["changed"], each["shifts"][0]["shift"]) == (
+            True,
+            pytest.approx(true, abs=0.01),
+        )
+    states = [found["damage"], *found["alternatives"]]
+    assert [{"member": "B1", "loss": pytest.approx(0.3, abs=0.06)}] in states
 
 
 @pytest.mark.skipif(not PLATE.exists(), reason="needs ../shared/data/frf")

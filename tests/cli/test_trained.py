@@ -62,7 +62,8 @@ def test_the_classes_become_a_patch(vibscan, prepare, quantity, power):
     prepare(replace(frf, values=frf.values * (2j * np.pi * BAND[:, None]) ** power))
     [entry] = json.loads(vibscan(f"{DIAGNOSE} --fill 0.5 --quantity {quantity}").out)
     assert (entry["verdict"], entry["fill"]) == ("damaged", 0.5)
-    assert entry["damage"] == [{"level": 2, "sector": 3, "loss": 0.25}]
+    place = {"height_m": [0.05695, 0.1139], "angle_deg": [180, 270]}
+    assert entry["damage"] == [{"level": 2, "sector": 3, "loss": 0.25} | place]
     assert "cannot say healthy or unknown" in entry["reason"]
 
 

@@ -61,6 +61,12 @@ def test_the_baselines_scatter_widens_the_limits_in_its_own_way():
     assert change_of_responses(one, loose).changed is False
 
 
+def test_baselines_that_agree_show_a_smaller_change():
+    slight, baselines = record(9, [0, -0.0015, 0, 0, 0]), [record(n) for n in range(4)]
+    assert [change_of_responses(slight, baselines[:n]).changed for n in (1, 4)] == [False, True]
+    assert change_of_responses(record(8, lines=500, decay=1), baselines).changed is False
+
+
 def test_nothing_is_said_without_a_shared_channel_or_a_peak():
     other = replace(record(1), channels=tuple(Channel("G", name) for name in "ABCD"))
     for each in (other, record(1).at(np.arange(100)), record(1).at(np.arange(225, 235))):

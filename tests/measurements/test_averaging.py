@@ -55,6 +55,18 @@ def test_the_closed_form_is_recovered(damping, hits, windowed):
     assert np.median(coherence) > 0.999
 
 
+def test_half_sine_hits_from_the_first_sample_on_a_system_of_scipys():
+    force, (top, bottom) = np.zeros(6000), ([0.2, 0, -0.2], [1, -1.9, 0.99])
+    for start, size in ((0, 100), (2100, 70), (3950, 130)):
+        force[start : start + 6] = size * np.sin(np.linspace(0, np.pi, 6))
+    motion = signal.lfilter(top, bottom, force)
+    force += 0.01 * np.random.default_rng(0).standard_normal(6000)
+    frf, _, notes = average(force, motion[:, None], 1000, ["A"], ["B"])
+    right = signal.freqz(top, bottom, frf.hertz, fs=1000)[1]
+    assert (notes, frf.decay) == ([], 0)
+    np.testing.assert_allclose(frf.values[:, 0], right, rtol=0.02, atol=0.01)
+
+
 def test_the_window_adds_only_the_decay_that_is_lacking():
     frf = averaged(simulate_test(modes(0.004), "A", 4, hits=1, snr_db=40).values).frf
     own = 0.004 * 2 * np.pi * HERTZ[0]

@@ -17,6 +17,7 @@ from vibscan.values.verdict import FALSE_ALARM
 SETTING_UP = 3e-4  # of each mode alone
 WEATHER = 1e-3  # of all alike: 7 °C in steel
 UNSTATED = 3e-3  # of a mode that comes without its error
+PRIOR, LEAST_SHARE = 4, 0.35  # degrees of freedom that these count for; what is left of them
 MAX_SHIFT, LEAST_MAC = 0.3, 0.7  # of one mode in two records
 
 
@@ -118,8 +119,9 @@ def _change(record: Peaks, baselines: list[Peaks], false_alarm: float, word: str
     estranged = 2 * trusted.sum() < min(usual.clear.sum(), record.clear.sum())
     logs = np.array([_picked(np.log(each.hertz), at)[kept] for each, at in pairs])
     noise = np.array([_picked(np.square(each.errors), at)[kept] for each, at in pairs])
-    before, variances, weather = _expected(logs[1:], noise[1:])
-    shifts, variances, trusted = logs[0] - before, variances + noise[0], trusted[kept]
+    # A peak's error is a bound, which baselines can lower. An identified mode's is an estimate.
+    before, variances, weather = _expected(logs[1:], noise, LEAST_SHARE if word == "peak" else 1)
+    shifts, trusted = logs[0] - before, trusted[kept]
     changed = estranged or _unlikely(shifts[trusted], variances[trusted], weather, false_alarm)
     errors = np.sqrt(variances + weather)
     marked = changed & (np.abs(shifts) > 2 * errors)
@@ -134,20 +136,29 @@ def _change(record: Peaks, baselines: list[Peaks], false_alarm: float, word: str
     return Change(bool(changed), reason, tuple(sorted(compress(found, trusted | estranged))))
 
 
-def _expected(logs: np.ndarray, noise: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
+def _expected(
+    logs: np.ndarray, errors: np.ndarray, least: float
+) -> tuple[np.ndarray, np.ndarray, float]:
     """The mean of the baselines' `logs[baseline, mode]`, and the variances of a repeat about it.
 
-    These are each mode's own, without the repeat's noise, and the one that all have in common.
+    These are each mode's own, and the one that all have in common. `errors` are the variances of
+    the repeat and then of the baselines. If those agree better, a share down to `least` counts.
     """
     counts = np.isfinite(logs).sum(axis=0)
-    mean, noise = np.nanmean(logs, axis=0), np.nanmean(noise, axis=0)
+    mean, noise = np.nanmean(logs, axis=0), np.nanmean(errors[1:], axis=0)
     weights = np.isfinite(logs) / (noise + SETTING_UP**2)
     common = np.nansum(weights * (logs - mean), axis=1) / weights.sum(axis=1).clip(1e-300)
     own = np.nansum(np.square(logs - mean - common[:, None]), axis=0) / np.maximum(counts - 1, 1)
     surplus = own - noise * (counts > 1)
     scatter = np.maximum(surplus, max(np.average(surplus, weights=weights.sum(axis=0)), 0))
     weather = np.square(common).sum() / max(len(logs) - 1, 1) * (1 + 1 / len(logs))
-    return mean, noise / counts + SETTING_UP**2 + scatter * (1 + 1 / counts), WEATHER**2 + weather
+    freedom = counts - 1
+    share = (PRIOR + freedom @ (own / (noise + SETTING_UP**2))) / (
+        PRIOR + max(freedom.sum() - 1, 0)
+    )
+    alike = noise / counts + np.minimum(noise, errors[0]) + SETTING_UP**2
+    rest = np.maximum(errors[0] - noise, 0) + scatter * (1 + 1 / counts)
+    return mean, np.clip(share, least, 1) * alike + rest, WEATHER**2 + weather
 
 
 def _unlikely(shifts: np.ndarray, variances: np.ndarray, weather: float, chance: float) -> bool:
@@ -166,7 +177,8 @@ def _as_peaks(modes: MeasuredModes) -> Peaks:
     for axis in (1, 0) * 10:
         sizes = sizes / np.sqrt(np.nansum(sizes**2, axis=axis, keepdims=True)).clip(1e-150)
     errors = np.where(np.isfinite(modes.hertz_errors), modes.hertz_errors, UNSTATED)
-    return Peaks(modes.hertz, errors, sizes, np.ones(len(sizes), bool), np.full(len(sizes), REACH))
+    reach = REACH * np.isfinite(sizes).sum(axis=1).clip(1)
+    return Peaks(modes.hertz, errors, sizes, np.ones(len(sizes), bool), reach)
 
 
 def _partners(old: Peaks, new: Peaks) -> np.ndarray:
