@@ -90,9 +90,9 @@ def test_a_second_baseline_at_its_fill_lowers_the_smallest_loss(site, diagnoser)
 
 
 @pytest.mark.parametrize("label", ["intact", "L3T60(45)"])
-def test_a_state_with_masses_has_the_solvers_frequencies(site, cache, label):
+def test_a_state_with_masses_has_the_solvers_frequencies(site, diagnoser, label):
     damage, top = site.tank.damage_grid.parse(label), site.hertz[-1]
-    library = cached_library(site.tank, FILL, top, 1)
+    library = cached_library(site.tank, FILL, diagnoser._baselines[0].top, 1)
     prior, guess = Calibration().prior(library.intact, 10), Hypothesis.of(damage, np.zeros(0))
     state = library.state(guess.groups, guess.losses)[0]
     squares = built_modes(state, prior.layout, prior.parts(guess.nuisances)).squares

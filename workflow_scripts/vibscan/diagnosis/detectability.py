@@ -32,11 +32,16 @@ class IntactFit(NamedTuple):
     def smallest_losses(self, limits: Limits) -> np.ndarray:
         """[patch]; NaN where no loss would show.
 
-        It takes a loss's effect as proportional to it, which overstates a large one.
+        A loss' effect grows at least as the bending stiffness falls, so this errs on the safe side.
         """
-        believed = np.maximum(limits.loss_sigmas * self.errors, limits.least_loss)
-        losses = believed + NormalDist().inv_cdf(POWER) * self.errors
-        return np.where(losses < 1, losses, np.nan)
+        believed = np.maximum(limits.loss_sigmas * self.errors, _bending_loss(limits.least_loss))
+        kept = 1 - 3 * (believed + NormalDist().inv_cdf(POWER) * self.errors)
+        return np.where(kept > 0, 1 - np.cbrt(kept), np.nan)
+
+
+def _bending_loss(loss: float) -> float:
+    """The loss that, to first order, would take as much bending stiffness."""
+    return (1 - (1 - loss) ** 3) / 3
 
 
 def fit_intact(problem: Problem) -> IntactFit:

@@ -10,8 +10,10 @@ import numpy as np
 from vibscan.diagnosis.calibration import FILL_SPREAD, Calibration, intact_problem
 from vibscan.diagnosis.detectability import fit_intact, plainly_healthy
 from vibscan.diagnosis.fill import FillTable, resonances_of
+from vibscan.diagnosis.hypotheses import Problem
 from vibscan.diagnosis.limits import limits_of
 from vibscan.diagnosis.record import Record
+from vibscan.diagnosis.search import BROAD, fit_material
 from vibscan.diagnosis.sensors import confirmed, sensor_faults
 from vibscan.diagnosis.storage import cached_library
 from vibscan.diagnosis.tabulation import survey
@@ -23,6 +25,7 @@ from vibscan.values.frf import Frf
 from vibscan.values.verdict import FALSE_ALARM
 
 FILL_TOLERANCE = 0.015  # a library serves the fills this near its own
+SAME_FILL = 0.021  # two gauge readings of one level may differ by this much
 ESTIMATE_SPREAD = 0.015  # of a fill that was read from a record which may be damaged
 TOPS_AN_OCTAVE = 12  # so that records of nearly one band share a library
 
@@ -77,7 +80,8 @@ class Diagnoser:
         found = self._at(record, first)
         if found.verdict == "unknown":
             with suppress(InputError):
-                if (other := self._shared(self._fill_of(record, fill))) != first:
+                other = self._shared(self._fill_of(record, fill))
+                if other != first and self._misfit(record, other) < self._misfit(record, first) / 2:
                     retried = self._at(record, other)
                     return found if retried.verdict == "unknown" else retried
         return found
@@ -97,17 +101,30 @@ class Diagnoser:
         self._examiner.cache_clear()
         return faults
 
-    def _at(self, record: Record, fill: float, spread: float = FILL_SPREAD) -> Diagnosis:
-        """A faulty sensor is corrected, unless nothing fits even then."""
+    def _problem(
+        self, record: Record, fill: float, spread: float = FILL_SPREAD
+    ) -> tuple[Problem, Calibration | None, float]:
+        """The intact tank against the record's usable part, its calibration, and the band's top."""
         nearest = self._nearest(fill)
         band = _top(record) if nearest is None else self._baselines[nearest].top
         top, modes = self._survey(fill, band)
-        usable = _usable(record, modes.squares, top)
-        calibration = None if nearest is None else self._calibration(nearest)
-        problem = intact_problem(usable, modes, spread)
+        problem = intact_problem(_usable(record, modes.squares, top), modes, spread)
+        if nearest is None:
+            return problem, None, top
+        calibration = self._calibration(nearest)
+        return replace(problem, prior=calibration.prior(modes, record.gains)), calibration, top
+
+    def _misfit(self, record: Record, fill: float) -> float:
+        """The share of the smoothed record that the intact tank leaves."""
+        problem = self._problem(record, fill)[0]
+        energy = np.square(abs(problem.record.view(BROAD).data)).sum()
+        return fit_material(problem).result.misfit / energy
+
+    def _at(self, record: Record, fill: float, spread: float = FILL_SPREAD) -> Diagnosis:
+        """A faulty sensor is corrected, unless nothing fits even then."""
+        problem, calibration, top = self._problem(record, fill, spread)
+        usable, modes = problem.record, problem.prior.modes
         limits = limits_of(modes, calibration, self._false_alarm)
-        if calibration:
-            problem = replace(problem, prior=calibration.prior(modes, record.gains))
 
         def examined(faults: dict[str, float]) -> Diagnosis:
             mended = replace(problem, record=_mended(usable, faults))
@@ -146,7 +163,7 @@ class Diagnoser:
     def _shared(self, fill: float) -> float:
         """The fill of the model for a record: a baseline's, if one is near."""
         nearest = min((each.fill for each in self._baselines), key=lambda x: abs(x - fill))
-        return nearest if abs(nearest - fill) <= FILL_TOLERANCE else round(fill, 2)
+        return nearest if abs(nearest - fill) <= SAME_FILL else round(fill, 2)
 
     def _nearest(self, fill: float) -> int | None:
         """Of equally near baselines, the last."""

@@ -1,7 +1,6 @@
 """From a record to the hypotheses that explain it best: scans propose, and fits decide."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import compress, product
 
 import numpy as np
@@ -16,6 +15,7 @@ from vibscan.values.damage import INTACT, Damage
 BROADEST, BROAD, MIDDLE, NARROW, FINE = 0.06, 0.03, 0.016, 0.008, 0.004
 SETTLED = 0.01  # of the record's energy
 QUIET = 1.2  # times the noise's misfit
+ALIKE = 0.003  # of a response: what the tables' interpolation leaves between equals
 LEAST_RATIO = 0.15  # of a patch's loss to the worst one's: less could be the model's error
 
 
@@ -74,20 +74,28 @@ def look_further(problem: Problem, guesses: list[Hypothesis], library: Library) 
     fresh = _unseen(scan(problem, catalogue, leader, MIDDLE, 4, (-0.01, 0, 0.01)), guesses)
     fresh = problem.winnow(fresh, MIDDLE, 2, 2, 100) if fresh else []
     fresh += _unseen(scan(problem, catalogue, leader, NARROW, 3, free_losses=True), guesses + fresh)
-    guesses = _other_levels(problem, _merged(problem, guesses, fresh), library)
-    return _twins(problem, guesses, library)
+    return _other_levels(problem, _merged(problem, guesses, fresh), library)
 
 
-def _twins(problem: Problem, guesses: list[Hypothesis], library: Library) -> list[Hypothesis]:
-    """Add the leader's best turned and mirrored images, which these sensors may see as equals."""
-    leader, sectors = guesses[0], library.grid.sectors
-    levels, places = np.divmod(leader.groups, sectors)
-    if len(set(levels)) == 1:
-        return guesses  # the scan has them all
-    images = (sectors * levels + image[places] for image in library.grid.symmetries())
-    twins = [replace(leader, groups=tuple(groups.tolist())) for groups in images]
-    alike = sorted(_unseen(twins, guesses), key=lambda twin: problem.predict(twin, MIDDLE).misfit)
-    return _merged(problem, guesses, alike[:2])
+def equals(problem: Problem, guess: Hypothesis, library: Library) -> list[Hypothesis]:
+    """The guess' turned and mirrored images that a flawless tank would show just alike.
+
+    Only flaws could tell these apart, and such sensors do not show on which side a flaw lies.
+    """
+
+    def shown(each: Hypothesis) -> np.ndarray:
+        return problem.predict(Hypothesis(each.groups, each.losses, np.zeros(0)), NARROW).values
+
+    own, others = shown(guess), _unseen(_images(guess, library), [guess])
+    return [x for x in others if np.linalg.norm(shown(x) - own) < ALIKE * np.linalg.norm(own)]
+
+
+def _images(guess: Hypothesis, library: Library) -> list[Hypothesis]:
+    sectors = library.grid.sectors
+    levels, places = np.divmod(guess.groups, sectors)
+    moved = (sectors * levels + image[places] for image in library.grid.symmetries())
+    damages = dict.fromkeys(Damage.of(dict(zip(x, guess.losses, strict=True))) for x in moved)
+    return [Hypothesis.of(damage, guess.nuisances) for damage in damages]
 
 
 def _other_levels(

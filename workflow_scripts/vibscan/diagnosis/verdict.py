@@ -22,6 +22,7 @@ from vibscan.values.frf import Frf
 from vibscan.values.verdict import FALSE_ALARM, Verdict
 
 ALTERNATIVE_COST = 14  # a thousandth of the best one's likelihood
+MAX_ALTERNATIVES = 3
 FAINT = 0.03  # of the record's energy
 SURE_STRAIN = 1.2
 MAX_LEFT = 0.03  # of the change from the intact tank
@@ -76,7 +77,12 @@ class Examiner:
         problem, fits = search.tightened(loose, tight, fits)
         fits = [search.without_minor(problem, each, limits.least_loss) for each in fits]
         (_, best), *others = ranking = problem.ranked(fits)
-        rivals = tuple(_rounded(x) for cost, x in others if cost < ALTERNATIVE_COST and x.groups)
+        close = [x for cost, x in others if cost < ALTERNATIVE_COST and x.groups]
+        if best.groups:
+            close = (
+                search.equals(replace(loose, prior=self._flawless[LOOSE]), best, library) + close
+            )
+        rivals = tuple({x.groups: _rounded(x) for x in close}.values())[:MAX_ALTERNATIVES]
 
         left, faultless = self._limits.left(comparison), limits.faultless(comparison)
         limit = faultless + (MAX_LEFT * change if best.groups else 0)
@@ -135,9 +141,14 @@ class Examiner:
 
     @cached_property
     def _priors(self) -> dict[float, Prior]:
+        if not self.calibration:
+            return self._flawless
+        gains = sum(map(len, self.tank.ends))
+        return dict.fromkeys((LOOSE, TIGHT), self.calibration.prior(self.library.intact, gains))
+
+    @cached_property
+    def _flawless(self) -> dict[float, Prior]:
         modes, gains = self.library.intact, sum(map(len, self.tank.ends))
-        if self.calibration:
-            return dict.fromkeys((LOOSE, TIGHT), self.calibration.prior(modes, gains))
         return {x: uncalibrated(modes, gains, self.fill_spread, x) for x in (LOOSE, TIGHT)}
 
     @cached_property
