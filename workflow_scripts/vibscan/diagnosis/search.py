@@ -132,6 +132,18 @@ def _other_levels(
     return guesses
 
 
+def next_levels(problem: Problem, guesses: list[Hypothesis], library: Library) -> list[Hypothesis]:
+    """The leader's worst patch, alone and one level up or down. Only the last fits can judge it."""
+    leader = guesses[0]
+    worst, loss = leader.groups[leader.losses.argmax()], leader.losses.max()
+    fresh = [
+        Hypothesis((group,), np.array([alike]), leader.nuisances)
+        for group, alike in library.lookalikes(worst, loss, problem.record.hertz[-1])
+        if abs(group - worst) == library.grid.sectors
+    ]
+    return [problem.refine(each, NARROW, 3) for each in _unseen(fresh, guesses)]
+
+
 def search_faint(problem: Problem, intact: Hypothesis, patches: int) -> list[Hypothesis]:
     """The intact fit, and the patches whose loss, though under any in the tables, might be real."""
     losses, errors = faint_losses(problem, intact, patches)

@@ -126,9 +126,9 @@ class Examiner:
             guesses = search.search_faint(problem, problem.refine(intact, search.FINE, 6), patches)
         if self.calibration:
             found = search.search_calibrated(problem, self._catalogue, start)
-            return search.finish(
-                problem, guesses + search.look_further(problem, found, library), least
-            )
+            found = search.look_further(problem, found, library)
+            found += search.next_levels(problem, found, library)
+            return search.finish(problem, guesses + found, least)
         found = search.search_uncalibrated(problem, library, start)
         fits = search.finish(problem, guesses + found, least)
         if self._limits.left(_compare(problem, fits[0])) > 5 * NEGLIGIBLE:
