@@ -73,6 +73,14 @@ def test_another_fill_is_no_damage(site, diagnoser, fill):
     assert 0.01 <= np.median(found.smallest_losses) < 0.3
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("loss", "verdict"), [(19, "unknown"), (45, "damaged")])
+def test_far_from_the_baselines_fill_only_a_large_loss_is_sure(site, diagnoser, loss, verdict):
+    damage = site.tank.damage_grid.parse(f"L2T120({loss})")
+    found = diagnoser.diagnose(site.record(damage, 0.6), 0.6)
+    assert (found.verdict, found.damage.groups) == (verdict, damage.groups)
+
+
 @pytest.mark.parametrize("gains", [[1, -1, 1, 1], [1, 1, 9.81, 1], [1.25, 1, 1, -0.5]])
 def test_a_faulty_sensor_is_named_and_is_no_damage(site, diagnoser, gains):
     found = diagnoser.diagnose(site.record().scaled(np.array(gains)), FILL)

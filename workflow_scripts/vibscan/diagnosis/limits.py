@@ -8,13 +8,18 @@ from vibscan.diagnosis.intact import IntactModes
 from vibscan.diagnosis.record import Comparison
 
 LEAST_LOSS, LEAST_LOSS_UNCALIBRATED, LEAST_LOSS_TRANSFERRED = 0.01, 0.03, 0.15
+SURE_LOSS_TRANSFERRED = 0.22  # flaws that the baseline's fill hid have mimicked 0.16
 NEGLIGIBLE = 0.001  # of the record's energy, beyond what the baseline left unexplained
 
 
 class Limits(NamedTuple):
-    """A loss must be at least `least_loss`, and `loss_sigmas` standard errors."""
+    """A loss must be at least `least_loss`, and `loss_sigmas` standard errors.
+
+    Under `sure_loss` it is only a lead.
+    """
 
     least_loss: float
+    sure_loss: float
     loss_sigmas: float
     noise_sigmas: float
     known: float  # the share of a record's energy that the model is known to miss
@@ -31,7 +36,8 @@ def limits_of(modes: IntactModes, calibration: Calibration | None, false_alarm: 
     """Every patch has its chance of a false alarm. Far from a baseline, errors count for more."""
     sigmas = -NormalDist().inv_cdf(false_alarm / len(modes.thinning))
     if not calibration:
-        return Limits(LEAST_LOSS_UNCALIBRATED, sigmas, sigmas, 0)
+        return Limits(LEAST_LOSS_UNCALIBRATED, 0, sigmas, sigmas, 0)
     distance = abs(modes.fill - calibration.fill) / FAR_FILL
     least = max(LEAST_LOSS, 3 * calibration.scatter, LEAST_LOSS_TRANSFERRED * min(2 * distance, 1))
-    return Limits(least, sigmas * (1 + 0.6 * distance), sigmas, 2 * calibration.unexplained)
+    sure = SURE_LOSS_TRANSFERRED * min(distance, 1)
+    return Limits(least, sure, sigmas * (1 + 0.6 * distance), sigmas, 2 * calibration.unexplained)

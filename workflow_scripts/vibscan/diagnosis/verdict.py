@@ -98,6 +98,8 @@ class Examiner:
         ):
             # Among so many pairs, some fit nearly, so only a faultless fit is believed.
             reason = "the tank has changed as with damage on several levels, which cannot be placed"
+        elif 0 < best.losses.max(initial=0) < limits.sure_loss:
+            reason = "a small loss fits, but so far from a baseline's fill it may be an old flaw"
         elif best.groups:
             verdict, reason = "damaged", f"{library.grid.label(_rounded(best))} fits the record"
         else:
