@@ -238,6 +238,12 @@ def test_a_higher_mode_may_fall_among_the_wanted():
     assert state.log_hertz_slopes[0] == pytest.approx([0, -0.5 / 0.64], abs=1e-4)
 
 
+def test_a_batch_without_losses_is_the_intact_frame(case):
+    model, factors, reduced = case
+    hertz, _ = reduced.modes(np.zeros((1, 0), int), np.zeros((1, 0)))
+    assert hertz[0] == pytest.approx(whole(model, factors, [], 0)[0], rel=1e-6)
+
+
 def test_slopes_are_those_of_the_whole_model(case):
     (model, factors, reduced), step = case, 1e-3
     groups, losses = np.array([1, 6, 12]), np.array([0.4, 0.2, 0.0])

@@ -62,7 +62,7 @@ class Reduced:
         """Hz[state, mode] and shapes[state, mode, sensor], for `losses[state, n]` in `groups`."""
         squares, turn, forces = self._solve(groups, losses)
         turn, forces = turn[..., self._wanted], forces[..., self._wanted]
-        seen = self._seen[groups].reshape(*forces.shape[:2], -1)
+        seen = self._seen[groups].reshape(*forces.shape[:2], len(self._shapes))
         return self._hertz(squares), turn.mT @ self._shapes.T + forces.mT @ seen
 
     def state(self, groups: np.ndarray, losses: np.ndarray) -> State:

@@ -154,7 +154,7 @@ def _examine(
         return said("damaged", f"{frame.label(leads[0])} fits the modes")
     likely = significance > (0 if calibrated else -SUSPICION)
     if significance > DOUBTFUL or (likely and _worst(losses[0]) > WORRYING_LOSS):
-        return said("unknown", "the modes may have changed, but too little to tell damage")
+        return said("unknown", "any change is too small to tell damage")
     return said(*_clearance(frame, best, calibrated))
 
 
