@@ -108,11 +108,12 @@ class Diagnoser:
         nearest = self._nearest(fill)
         band = _top(record) if nearest is None else self._baselines[nearest].top
         top, modes = self._survey(fill, band)
-        problem = intact_problem(_usable(record, modes.squares, top), modes, spread)
+        usable = _usable(record, modes.squares, top)
         if nearest is None:
-            return problem, None, top
+            return intact_problem(usable, modes, spread), None, top
         calibration = self._calibration(nearest)
-        return replace(problem, prior=calibration.prior(modes, record.gains)), calibration, top
+        prior = calibration.prior(modes, record.gains)
+        return Problem(usable, modes.slightly_thinned, prior), calibration, top
 
     def _misfit(self, record: Record, fill: float) -> float:
         """The share of the smoothed record that the intact tank leaves."""
@@ -181,10 +182,8 @@ class Diagnoser:
         return calibration
 
     def _prepare(self, fill: float, top: float, spread: float) -> Examiner:
-        library, nearest = (
-            cached_library(self._tank, float(fill), top, self._threads),
-            self._nearest(fill),
-        )
+        library = cached_library(self._tank, float(fill), top, self._threads)
+        nearest = self._nearest(fill)
         calibration = None if nearest is None else self._calibration(nearest)
         return Examiner(self._tank, library, spread, calibration, self._false_alarm)
 
