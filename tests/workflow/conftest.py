@@ -77,3 +77,9 @@ def copy(study, tmp_path):
 @pytest.fixture
 def fresh(tmp_path):
     return Workspace.new(tmp_path / "fresh")
+
+
+@pytest.fixture
+def snakemake(tmp_path):
+    """Runs another study's file in the test's own folder, and gives all that it prints."""
+    return lambda file, *more: Workspace(tmp_path).run(*more, study=("--configfile", file))

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -18,16 +16,8 @@ ROOT = Path(__file__).parents[2]
 TINY = Path(__file__).with_name("tiny_damping.yaml")
 
 
-def snakemake(folder, *arguments):
-    options = ["-s", ROOT / "Snakefile", "--cores", "2", "--configfile", TINY, *arguments]
-    command = [sys.executable, "-m", "snakemake", *map(str, options)]
-    run = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    assert run.returncode == 0, run.stderr
-    return run.stdout
-
-
-def test_a_tiny_study_gives_scores_figures_and_models_that_identify_applies(tmp_path):
-    assert "grid-weight" in snakemake(tmp_path)
+def test_a_tiny_study_gives_scores_figures_and_models_that_identify_applies(tmp_path, snakemake):
+    assert "grid-weight" in snakemake(TINY)
     results = tmp_path / "results/tiny"
     scores = pd.read_csv(results / "tables/scores.csv").query("mode == 'all'").set_index("method")
     assert (scores.modes == 30).all() and (scores.found > 90).all()
@@ -45,7 +35,7 @@ def test_a_tiny_study_gives_scores_figures_and_models_that_identify_applies(tmp_
         studied = table.damping_ratio[table.method == method].tolist()
         assert [mode.damping_ratio for mode in found.modes] == pytest.approx(studied, rel=0.1)
 
-    plan = snakemake(tmp_path, "--dry-run", "--config", "validation=0.3")
+    plan = snakemake(TINY, "--dry-run", "--config", "validation=0.3")
     assert "rule train:" in plan and "rule prepare_examples:" not in plan
 
 

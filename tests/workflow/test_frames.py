@@ -1,6 +1,4 @@
 import re
-import subprocess
-import sys
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -26,16 +24,8 @@ STUDY = read_study([TINY])
 FRAME = STUDY.frames["1"]
 
 
-def snakemake(folder, *arguments):
-    options = ["-s", ROOT / "Snakefile", "--cores", "2", "--configfile", TINY, *arguments]
-    command = [sys.executable, "-m", "snakemake", *map(str, options)]
-    run = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    assert run.returncode == 0, run.stderr
-    return run.stdout
-
-
-def test_a_tiny_study_gives_scores_figures_and_a_model(tmp_path):
-    printed = snakemake(tmp_path)
+def test_a_tiny_study_gives_scores_figures_and_a_model(tmp_path, snakemake):
+    printed = snakemake(TINY)
     assert ("CatBoost is left out" in printed) == (not find_spec("catboost"))
     results = tmp_path / "results/tiny"
     scores = pd.read_csv(results / "tables/scores.csv").set_index("method")
@@ -46,12 +36,12 @@ def test_a_tiny_study_gives_scores_figures_and_a_model(tmp_path):
     assert len(list(results.glob("figures/1_*.png"))) == 2
     assert read_proposer(results / "models/1/default.zarr", FRAME).most == 4
 
-    plan = snakemake(tmp_path, "--dry-run", "--config", "counted_from=0.2")
+    plan = snakemake(TINY, "--dry-run", "--config", "counted_from=0.2")
     assert set(re.findall(r"rule (\w+):", plan)) == {"tabulate", "draw", "all"}
 
 
-def test_no_job_that_trains_or_tunes_a_network_is_given_the_test_samples(tmp_path):
-    plan = snakemake(tmp_path, "--dry-run", "--", "all", "tuning")
+def test_no_job_that_trains_or_tunes_a_network_is_given_the_test_samples(snakemake):
+    plan = snakemake(TINY, "--dry-run", "--", "all", "tuning")
     jobs = re.findall(r"rule (\w+):\n\s+input: (.*)", plan)
     given = {rule for rule, inputs in jobs if "test.zarr" in inputs}
     assert given == {"spot_check", "boost", "answer", "tabulate"}
