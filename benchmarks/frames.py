@@ -15,8 +15,9 @@ from threadpoolctl import threadpool_limits
 
 from vibscan.dynamics.frames import converged_model, lowest_modes
 from vibscan.dynamics.reduced import Reduced
-from vibscan.structures.frame import DIRECTIONS, Frame
+from vibscan.structures.frame import Frame
 from vibscan.structures.frame_layout import lay_out
+from vibscan.structures.frame_parts import DIRECTIONS
 from vibscan.structures.reading import read_frame
 
 STRUCTURES = Path(__file__).parents[1] / "config/structures"

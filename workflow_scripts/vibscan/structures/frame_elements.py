@@ -6,8 +6,10 @@ import numpy as np
 
 from vibscan.fem import shell
 from vibscan.fem.beam import STATIONS, beam_matrices, level_axes, local_axes
-from vibscan.structures.frame import DIRECTIONS, MAX_ELEMENTS, Frame
+from vibscan.structures.frame import Frame
+from vibscan.structures.frame_checks import MAX_ELEMENTS
 from vibscan.structures.frame_layout import Layout
+from vibscan.structures.frame_parts import DIRECTIONS
 from vibscan.values.errors import InputError
 
 # An element's length times the wave number, which leaves errors under 0.05 % in a frequency.

@@ -8,8 +8,9 @@ from scipy.sparse.linalg import SuperLU, splu
 
 from vibscan.fem.assembly import assemble
 from vibscan.structures import frame_elements
-from vibscan.structures.frame import DIRECTIONS, Frame
+from vibscan.structures.frame import Frame
 from vibscan.structures.frame_layout import Layout, lay_out
+from vibscan.structures.frame_parts import DIRECTIONS
 from vibscan.values.errors import InputError
 
 # The least eigenvalue of the stiffness, scaled to a unit diagonal, that is not round-off.
