@@ -38,10 +38,16 @@ class Responses(Settings):
     """What the files do not say themselves, as in `read_measurement`, and the lines to keep."""
 
     quantity: Quantity | None = Field(None, description="Of files that state no unit; in SI.")
-    form: str | None = Field(None, description="What the columns are, in place of their names.")
+    form: str | None = Field(
+        None, description="What the columns are, as in `vibscan inspect --form`."
+    )
     variable: str | None = Field(None, description="The array, sheet or group that is meant.")
     step: float | None = Field(None, gt=0, description="Hz between lines, in files without any.")
-    band: Lines | None = Field(None, description="By default the files' own, common lines.")
+    band: Lines | None = Field(
+        None,
+        description="Even lines on which every response is interpolated linearly. By default "
+        "the files' own lines, which must agree.",
+    )
 
 
 def read_dataset(

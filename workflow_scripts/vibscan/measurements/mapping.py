@@ -20,10 +20,16 @@ _NODE = re.compile(r"(\d+)([-+])(r?[xyz])")
 class Source(Settings):
     """One column or node. `-A` is short for `{point: A, sign: -1}`."""
 
-    point: tuple[str, ...] = Field(min_length=1, description="Several for a roving hammer.")
+    point: tuple[str, ...] = Field(
+        min_length=1, description="A sensor, force point or load case; a list for a roving hammer."
+    )
     reference: str | None = Field(None, description="The force's point, in a column of responses.")
-    sign: Literal[1, -1] = Field(1, description="-1 if it points against the structure's sense.")
-    unit: str | None = Field(None, description="In place of the file's, after scaling.")
+    sign: Literal[1, -1] = Field(
+        1, description="-1 if it points inward on a tank, or against a frame's axis."
+    )
+    unit: str | None = Field(
+        None, description="Of the file's numbers times `scale`, whatever the file says."
+    )
     scale: float = Field(1, gt=0, description="Units for each of the file's, such as g a volt.")
 
     @field_validator("point", mode="before")
@@ -39,8 +45,17 @@ class Source(Settings):
 class ColumnMap(Settings):
     """How a series of files is read. A column that it does not list is known by its own name."""
 
-    columns: dict[str, Source | None] = Field({}, description="By name; null leaves one out.")
-    unit: str | None = Field(None, description="Where a file names none, such as g/N.")
+    columns: dict[str, Source | None] = Field(
+        {},
+        description="By the name that `vibscan inspect` shows, or by number where there is "
+        "none. `A` is short for `{point: A}`, `-A` for the same with `sign: -1`, and "
+        "`null` leaves a column out.",
+    )
+    unit: str | None = Field(
+        None,
+        description="Where a file names none. `g/N` serves responses, and a time record's "
+        "motion and force.",
+    )
     quantity: Quantity | None = Field(None, description="Of files in SI units that name none.")
     rate: float | None = Field(None, gt=0, description="Hz, of time records without times.")
     step: float | None = Field(None, gt=0, description="Hz, of responses without frequencies.")

@@ -27,7 +27,7 @@ class RankingSettings(Settings):
     """The rankings by sensitivity to damage, and how they are judged."""
 
     methods: tuple[Annotated[str, AfterValidator(_ranking)], ...] = Field(
-        METHODS, min_length=1, description="Rankings to compare."
+        METHODS, min_length=1, description="The rankings to compare; `module:callable` is your own."
     )
     fractions: tuple[Annotated[float, Field(gt=0, le=1)], ...] = Field(
         (0.2, 0.225, 0.25, 0.275, 0.3),

@@ -31,22 +31,42 @@ IN_PLANE = {"xz": ("x", "z", "ry"), "yz": ("y", "z", "rx"), "xy": ("x", "y", "rz
 
 
 class Frame(Settings):
-    kind: Literal["frame"] = "frame"
-    plane: Literal["xz", "yz", "xy", None] = Field(None, description="None for a space frame.")
-    lumped: bool = Field(False, description="Whether a member's mass sits at its nodes alone.")
+    """Nodes, and the members, slabs and springs between them. SI units; z points up."""
+
+    kind: Literal["frame"] = Field("frame", description="The kind of structure.")
+    plane: Literal["xz", "yz", "xy", None] = Field(
+        None, description="The plane in which the nodes move; without it, a space frame."
+    )
+    lumped: bool = Field(
+        False,
+        description="Puts half of each span's mass at each of its nodes, without rotary inertia.",
+    )
     slab_divisions: int = Field(8, ge=1, le=20, description="Elements along a panel's edge.")
-    materials: dict[str, Material] = Field({})
-    sections: dict[str, Section] = Field({})
-    nodes: dict[str, tuple[float, float, float]] = Field(min_length=1, max_length=MAX_PARTS)
-    members: dict[Name, Member] = Field({}, max_length=MAX_PARTS)
-    slabs: dict[Name, Slab] = Field({}, max_length=MAX_PARTS)
-    springs: dict[Name, Spring] = Field({}, max_length=MAX_PARTS)
+    materials: dict[str, Material] = Field({}, description="Of the members and slabs.")
+    sections: dict[str, Section] = Field({}, description="Of the members.")
+    nodes: dict[str, tuple[float, float, float]] = Field(
+        min_length=1,
+        max_length=MAX_PARTS,
+        description="[x, y, z] in m, or the plane's two coordinates.",
+    )
+    members: dict[Name, Member] = Field({}, max_length=MAX_PARTS, description="Beams and bars.")
+    slabs: dict[Name, Slab] = Field({}, max_length=MAX_PARTS, description="Panels of shell.")
+    springs: dict[Name, Spring] = Field(
+        {}, max_length=MAX_PARTS, description="Massless, and without a lever arm."
+    )
     rigid_floors: dict[str, Annotated[tuple[str, ...], Field(min_length=2)]] = Field(
         {}, description="Nodes that move as one body in x, y and rz."
     )
-    supports: dict[str, Held] = Field({})
-    masses: dict[str, ByDirection] = Field({}, description="kg, or kg·m² about an axis.")
-    sensors: dict[Name, Sensor] = Field({}, max_length=1000)
+    supports: dict[str, Held] = Field(
+        {}, description="By node: `fixed` (or `clamped`), `pinned`, or the held directions."
+    )
+    masses: dict[str, ByDirection] = Field(
+        {},
+        description="By node: one number in kg for all translations, or kg and kg·m² by direction.",
+    )
+    sensors: dict[Name, Sensor] = Field(
+        {}, max_length=1000, description="`frf` takes each as a force and as a response."
+    )
 
     @field_validator(
         "materials", "sections", "nodes", "members", "slabs", "springs", "rigid_floors",

@@ -53,7 +53,7 @@ LossFactor = Annotated[float, Field(ge=0, le=1, description="η in K(1 + iη), f
 
 
 class Material(Settings):
-    young: float = Field(le=1e20, description="Young's modulus, Pa.")
+    young: float = Field(le=1e20, description="Young's modulus, Pa; 3e5 or more.")
     poisson: float = Field(0.3, ge=0, lt=0.5, description="Poisson's ratio.")
     density: float = Field(ge=0, description="Density, kg/m³; 0 makes its members massless.")
     loss_factor: LossFactor = 0.02
@@ -68,7 +68,7 @@ class Material(Settings):
 
 
 class Section(Settings):
-    area: float = Field(gt=0, description="m².")
+    area: float = Field(gt=0, description="In m².")
     iy: float = Field(ge=0, description="m⁴, about the local y; 0 makes a bar, which cannot bend.")
     iz: float = Field(0, ge=0, description="m⁴, about the local z. For a space frame.")
     torsion: float = Field(0, ge=0, description="Saint-Venant's constant, m⁴. For a space frame.")
@@ -77,11 +77,11 @@ class Section(Settings):
 class Member(Settings):
     """A straight member, joined to every node that lies on it."""
 
-    nodes: tuple[str, str]
+    nodes: tuple[str, str] = Field(description="Its start and its end.")
     section: Annotated[tuple[Reference, Reference], BeforeValidator(_at_both_ends)] = Field(
         description="A name, or one for each end of a tapered member."
     )
-    material: Reference
+    material: Reference = Field(description="A name.")
     roll: float = Field(0, description="Degrees by which the section is turned about the member.")
     pinned: Literal["none", "start", "end", "both"] = Field(
         "none", description="The ends that carry no moment."
@@ -89,16 +89,20 @@ class Member(Settings):
 
 
 class Slab(Settings):
-    nodes: tuple[str, str, str, str] = Field(description="The corners, in order around the panel.")
-    thickness: float = Field(gt=0, description="m.")
-    material: Reference
+    nodes: tuple[str, str, str, str] = Field(
+        description="The corners, in order around a flat, convex panel."
+    )
+    thickness: float = Field(gt=0, description="In m.")
+    material: Reference = Field(description="A name.")
 
 
 class Spring(Settings):
     nodes: tuple[str, ...] = Field(
         min_length=1, max_length=2, description="Two nodes, or one that is tied to the ground."
     )
-    stiffness: ByDirection = Field(description="N/m or N·m/rad, by direction.")
+    stiffness: ByDirection = Field(
+        description="One number in N/m for all translations, or N/m and N·m/rad by direction."
+    )
     loss_factor: LossFactor = 0.02
 
     @model_validator(mode="after")
@@ -108,5 +112,5 @@ class Spring(Settings):
 
 
 class Sensor(Settings):
-    node: str
-    direction: Direction
+    node: str = Field(description="A name.")
+    direction: Direction = Field(description="In the global axes.")

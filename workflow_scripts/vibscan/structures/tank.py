@@ -22,7 +22,9 @@ class Material(Settings):
     young: float = Field(ge=1e5, le=1e13, description="Young's modulus, Pa.")
     poisson: float = Field(ge=0, lt=0.5, description="Poisson's ratio.")
     density: float = Field(ge=25, le=25_000, description="Density, kg/m³.")
-    loss_factor: float = Field(0.004, ge=0, le=1, description="η in K(1 + iη).")
+    loss_factor: float = Field(
+        0.004, ge=0, le=1, description="η in K(1 + iη), twice the damping ratio."
+    )
 
 
 class Liquid(Settings):
@@ -49,53 +51,78 @@ class Point(Settings):
     """A point of the wall that moves, or is pushed, radially outward."""
 
     angle: float = Field(description="Degrees, clockwise from above.")
-    height: Height
+    height: Height = Field(description="A fraction of the wall's height, above 0 and up to 1.")
     mass: float = Field(0, ge=0, exclude_if=not_, description="Of the sensor or the shaker, kg.")
 
 
 class Course(Settings):
-    height: float = Field(gt=0, description="m.")
-    thickness: float = Field(gt=0, description="m.")
+    height: float = Field(gt=0, description="In m.")
+    thickness: float = Field(gt=0, description="In m; 0.00001 to 0.1 of the radius.")
 
 
 class Inertia(Settings):
-    radial: float = Field(ge=0, description="m⁴; resists ovalling.")
-    vertical: float = Field(ge=0, description="m⁴; resists bending out of the ring's plane.")
+    radial: float = Field(ge=0, description="In m⁴; resists ovalling.")
+    vertical: float = Field(ge=0, description="In m⁴; resists bending out of the ring's plane.")
 
 
 class Ring(Settings):
     """A stiffener of the wall's material."""
 
-    height: Height
-    area: float = Field(gt=0, description="m².")
-    inertia: Inertia
-    torsion: float = Field(0, ge=0, description="Saint-Venant's constant, m⁴.")
+    height: Height = Field(description="A fraction of the wall's height, above 0 and up to 1.")
+    area: float = Field(gt=0, description="Of the section, m²; up to (radius/10)².")
+    inertia: Inertia = Field(description="Second moments, each up to area × (radius/5)².")
+    torsion: float = Field(
+        0, ge=0, description="Saint-Venant's constant, m⁴; up to area × (radius/5)²."
+    )
 
 
 class Tank(Settings):
-    kind: Literal["tank"] = "tank"
+    """An upright cylinder, clamped at its base. SI units; angles in degrees."""
+
+    kind: Literal["tank"] = Field("tank", description="The kind of structure.")
     radius: float = Field(ge=0.001, le=200, description="Radius of the wall's mid-surface, m.")
-    height: float = Field(gt=0, description="Height of the wall, m.")
-    thickness: float | None = Field(None, gt=0, description="Of a wall without courses, m.")
+    height: float = Field(
+        gt=0, description="Of the wall, m; 0.02 to 100 radii. By default the courses' sum."
+    )
+    thickness: float | None = Field(
+        None, gt=0, description="Of a wall without courses, m; 0.00001 to 0.1 of the radius."
+    )
     # What is absent stays out of a dump, by which a model knows its tank.
     courses: tuple[Course, ...] = Field(
         (), max_length=50, exclude_if=not_, description="From the base up."
     )
-    rings: tuple[Ring, ...] = Field((), max_length=50, exclude_if=not_)
-    roof_mass: float = Field(0, ge=0, exclude_if=not_, description="On the top edge, kg.")
-    top: Literal["free", "pinned", "clamped"] = Field("free", description="The top edge's support.")
+    rings: tuple[Ring, ...] = Field(
+        (), max_length=50, exclude_if=not_, description="Stiffeners of the wall's material."
+    )
+    roof_mass: float = Field(
+        0,
+        ge=0,
+        exclude_if=not_,
+        description="In kg, spread round the top edge; up to 100 times the wall's.",
+    )
+    top: Literal["free", "pinned", "clamped"] = Field(
+        "free",
+        description="`pinned` holds the top edge's translations, `clamped` its rotations too.",
+    )
     prestress: bool = Field(True, description="Whether the liquid's pressure stiffens the wall.")
     sloshing: Literal[True, False, "stiffness"] = Field(
         True,
         exclude_if=lambda sloshing: sloshing is True,
         description="Gravity on the free surface; as a `stiffness` it adds no modes.",
     )
-    material: Material
-    liquid: Liquid = Liquid()
+    material: Material = Field(description="The wall's.")
+    liquid: Liquid = Field(Liquid(), description="By default water.")
     shell: Shell = Field("dkq", description="The shell element.")
     mesh: Mesh | None = Field(None, description="Without it, a converged mesh is chosen.")
-    damage_grid: DamageGrid = DamageGrid()
-    sensors: dict[Name, Point] = Field(min_length=1, max_length=64)
+    damage_grid: DamageGrid = Field(
+        DamageGrid(), description="The patches that can lose thickness."
+    )
+    sensors: dict[Name, Point] = Field(
+        min_length=1,
+        max_length=64,
+        description="Each reads radial motion, positive outward. None sits on a top edge that "
+        "is held.",
+    )
     force_points: dict[Name, Point] = Field(
         {}, max_length=64, exclude_if=not_, description="Where a force acts and no sensor sits."
     )
@@ -103,7 +130,8 @@ class Tank(Settings):
         None,
         min_length=1,
         max_length=64,
-        description="Newtons by point. Without it, each point is a reference of its own.",
+        description="Outward forces that act together, in N by sensor or force point. Without "
+        "it, 1 N acts at each point in turn.",
     )
 
     @model_validator(mode="before")

@@ -18,9 +18,9 @@ _THIRD_MODE = 3.74  # times the first frequency
 class Steps(Settings):
     """Evenly spaced values, both ends included."""
 
-    low: float = Field(gt=0)
-    high: float = Field(gt=0)
-    count: int = Field(ge=1, le=MAX_RECORDS)
+    low: float = Field(gt=0, description="The first of evenly spaced values.")
+    high: float = Field(gt=0, description="The last.")
+    count: int = Field(ge=1, le=MAX_RECORDS, description="Their number.")
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:
@@ -32,9 +32,12 @@ class Steps(Settings):
 class Records(Settings):
     """One training record and one test record for each frequency and damping ratio."""
 
-    first_hertz: Steps = Field(Steps(low=1, high=5, count=5), description="The first mode's.")
+    first_hertz: Steps = Field(
+        Steps(low=1, high=5, count=5),
+        description="The first mode's; the others are 2.73 and 3.73 times it.",
+    )
     damping_ratio: Steps = Field(Steps(low=0.01, high=0.08, count=71), description="Of all modes.")
-    seconds: float = Field(300, ge=20, description="A record's length.")
+    seconds: float = Field(300, ge=20, description="A record's length; up to 10 million samples.")
     rate: float = Field(256, gt=0, description="Samples a second.")
     snr_db: float = Field(35, ge=0, le=200, description="The sensors' noise.")
 
@@ -77,10 +80,21 @@ class DampingSettings(Settings):
     name: Folder = Field(description="The folder under results/; by default the file's stem.")
     seed: int = Field(42, ge=0, description="The source of every random draw.")
     excitations: tuple[Literal["floors", "base"], ...] = Field(
-        ("floors", "base"), min_length=1, description="Each has its own records and models."
+        ("floors", "base"),
+        min_length=1,
+        description="A force on each floor, or a shaking base; each has its own models.",
     )
-    records: Records = Field(Records(), description="The simulated records.")
-    validation: float = Field(0.2, gt=0, lt=1, description="The training records' share held out.")
+    records: Records = Field(
+        Records(),
+        description="One for training and one for the test at each frequency and damping "
+        "ratio; up to 10,000 pairs.",
+    )
+    validation: float = Field(
+        0.2,
+        gt=0,
+        lt=1,
+        description="The training records' share that picks the epoch whose weights are kept.",
+    )
     training: Training = Field(Training(), description="Of every network.")
 
     @field_validator("excitations", mode="before")

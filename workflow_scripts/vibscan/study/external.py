@@ -43,10 +43,16 @@ class ExternalTest(NoiseSettings):
 
 
 class ExternalSettings(LearningSettings):
+    """A study of responses from another solver or a laboratory."""
+
     kind: Literal["external"] = Field(description="The kind of study.")
-    labels: Path = Field(description="The table of labels; a relative path starts beside this one.")
+    labels: Path = Field(
+        description="The table of files and labels, as CSV or a workbook of up to 50 MB."
+    )
     attributes: tuple[Column, ...] | None = Field(
-        None, min_length=1, description="Its columns of labels; the first selects the lines."
+        None,
+        min_length=1,
+        description="The columns of labels to learn, by default all; the first selects the lines.",
     )
     responses: Responses = Field(Responses(), description="How the files are read.")
     split: GroupSplit = Field(GroupSplit(), description="The three sets of records.")

@@ -15,7 +15,10 @@ class Meshes(Settings):
     fine: Mesh | None = Field(None, description="By default the tank's own, or a converged one.")
     medium: Mesh | None = Field(None, description="By default 5/6 of fine around, 3/4 along.")
     coarse: Mesh | None = Field(None, description="By default half of fine each way.")
-    coarser: Mesh | None = Field(None, description="By default 1/3 of fine around, 1/2 along.")
+    coarser: Mesh | None = Field(
+        None,
+        description="By default 1/3 of fine around, 1/2 along; only for a method that names it.",
+    )
 
     def of(self, tank: Tank) -> dict[str, Mesh]:
         """Each mesh by name, with the defaults worked out for this tank."""

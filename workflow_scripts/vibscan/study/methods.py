@@ -18,9 +18,20 @@ class Method(Settings):
     selection: Literal["cart", "ranking", "search"] = Field(
         "search", description="How the lines are chosen: as in Method 1, 2 or 3."
     )
-    mesh: MeshName = Field("coarse", description="Set 2's, and the search's; `fine` without one.")
-    guidance: Guidance | None = Field(None, description="In place of search.guidance.")
-    fills: tuple[float, ...] | None = Field(None, min_length=1, description="Those trained on.")
+    mesh: MeshName = Field(
+        "coarse",
+        description="That of set 2, and the one that a search trains on. Without a search the "
+        "default is `fine`.",
+    )
+    guidance: Guidance | None = Field(
+        None, description="In place of `search.guidance`; for a search only."
+    )
+    fills: tuple[float, ...] | None = Field(
+        None,
+        min_length=1,
+        description="Those that the networks learn from; by default all. Selection and test "
+        "use all.",
+    )
     attributes: tuple[Attribute, ...] | None = Field(
         None, min_length=1, description="Those to learn; by default all."
     )

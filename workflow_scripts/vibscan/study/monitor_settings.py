@@ -27,9 +27,14 @@ class MonitorSettings(Settings):
     structure: Path = Field(description="The YAML file of the tank or the frame.")
     records: Path = Field(description="The table of files, times, fills and baselines.")
     mapping: ColumnMap = Field(ColumnMap(), description="What the columns are, or a file of that.")
-    band: tuple[float, float] | None = Field(None, description="The lines or modes to use, Hz.")
+    band: tuple[float, float] | None = Field(
+        None, description="The lines or modes to use, in Hz; by default all."
+    )
     false_alarm: float = Field(
-        FALSE_ALARM, ge=1e-12, le=0.2, description="The chance that a healthy record is damaged."
+        FALSE_ALARM,
+        ge=1e-12,
+        le=0.2,
+        description="The chance that a healthy record is called damaged.",
     )
 
     @field_validator("mapping", mode="before")

@@ -51,7 +51,7 @@ class EvaluationSettings(NoiseSettings):
             "disturbed": Condition(mesh=True, formulation=True, material=0.05),
         },
         min_length=1,
-        description="Set 3 is simulated and scored under each.",
+        description="What varies from record to record; set 3 is simulated and scored under each.",
     )
 
     @field_validator("conditions")
@@ -70,7 +70,7 @@ class RobustSettings(Settings):
 
 
 class RobustnessSettings(Settings):
-    fills: Fills = Field((0.35, 0.6, 0.9), min_length=1, description="Those of its tanks.")
+    fills: Fills = Field((0.35, 0.6, 0.9), min_length=1, description="Those of the tanks on trial.")
     healthy: int = Field(500, ge=0, description="Healthy records.")
     damaged: int = Field(60, ge=1, description="Damaged records of each case.")
 
@@ -78,15 +78,22 @@ class RobustnessSettings(Settings):
 class LearningSettings(Settings):
     """What the studies that select lines and learn from them share."""
 
-    name: Folder = Field(description="The folder under results/; by default the file's stem.")
+    name: Folder = Field(
+        description="The folder under results/; by default the file's stem, or `default` for "
+        "a config.yaml."
+    )
     seed: int = Field(42, ge=0, description="The source of every random draw.")
     ranking: RankingSettings = Field(RankingSettings(), description="The rankings of the lines.")
     search: SearchSettings = Field(SearchSettings(), description="The genetic search.")
     network: NetworkSettings = Field(NetworkSettings(), description="The networks.")
     methods: dict[Folder, Method] = Field(
-        {"method3": Method()}, min_length=1, description="The methods to train and score."
+        {"method3": Method()},
+        min_length=1,
+        description="Each is trained and scored under its name.",
     )
-    predictions: dict[Folder, Path] = Field({}, description="Tables from elsewhere to score.")
+    predictions: dict[Folder, Path] = Field(
+        {}, description="Tables of predictions made elsewhere, each scored under its name."
+    )
 
     @model_validator(mode="after")
     def _named_apart(self) -> Self:
@@ -102,23 +109,37 @@ class StudySettings(LearningSettings):
     """A study of a tank. The defaults are the paper's."""
 
     kind: Literal["tank"] = Field("tank", description="The kind of study.")
-    structure: Path = Field(description="The tank's file; a relative path starts beside this one.")
+    structure: Path = Field(
+        description="The tank's file. Its damage grid needs two levels or more."
+    )
     fills: Fills = Field(
         (0.25, 0.5, 0.75, 1.0), min_length=1, description="Liquid heights over the wall's."
     )
-    losses: Losses = Field((0.3, 0.6), min_length=1, description="Fractions of thickness lost.")
+    losses: Losses = Field(
+        (0.3, 0.6),
+        min_length=1,
+        description="Fractions of thickness lost; they may make up to 200,000 scenarios.",
+    )
     band: Band = Field(Band(), description="The frequency lines.")
     split: SplitSettings = Field(SplitSettings(), description="The three sets of scenarios.")
-    meshes: Meshes = Field(Meshes(), description="The fine, medium and coarse meshes.")
-    solver: Solver = Field("reanalysis", description="The solver of every dataset.")
+    meshes: Meshes = Field(Meshes(), description="Those left out are rounded to the damage grid.")
+    solver: Solver = Field(
+        "reanalysis", description="Of every dataset; `direct` is many thousand times slower."
+    )
     spot_check: SpotCheckSettings = Field(
         SpotCheckSettings(), description="The comparison with the direct solver."
     )
-    search_grid: SearchGrid | None = Field(None, description="Settings of it to compare.")
+    search_grid: SearchGrid | None = Field(
+        None,
+        description="Every combination is searched, for Figure 8 only; `{}` gives the paper's 288.",
+    )
     evaluation: EvaluationSettings = Field(EvaluationSettings(), description="The test on set 3.")
-    robust: RobustSettings | None = Field(RobustSettings(), description="The robust method's test.")
+    robust: RobustSettings | None = Field(
+        RobustSettings(),
+        description="The test of the fit that `vibscan diagnose` uses; `null` leaves it out.",
+    )
     robustness: RobustnessSettings = Field(
-        RobustnessSettings(), description="That target's trials."
+        RobustnessSettings(), description="The trials of the target `robustness`."
     )
     published: bool = Field(False, description="Whether to show the paper's values beside ours.")
 

@@ -64,9 +64,11 @@ class Proposing(Architecture):
 class Subject(Settings):
     """One frame, and the sizes of what is trained for it."""
 
-    structure: Path = Field(description="The frame's file; a relative path starts beside this one.")
+    structure: Path = Field(description="The frame's file. It needs sensors.")
     samples: int = Field(20_000, ge=20, le=MAX_SAMPLES, description="Damaged states, in all.")
-    network: Architecture = Field(Architecture(), description="The DCNN; the DFNN is its rest.")
+    network: Architecture = Field(
+        Architecture(), description="The DCNN; the DFNN is its dense part."
+    )
     boosting: Boosting = Field(Boosting(), description="XGBoost and CatBoost.")
     proposer: Proposing = Field(Proposing(), description="The default method's network.")
 
@@ -90,14 +92,18 @@ class Tuning(Settings):
 
     noise: Level = Field(0, description="Eq. 5's level.")
     max_epochs: int = Field(30, ge=1, description="Of each trial.")
-    modes: Counts = (1, 2, 3, 4, 5)
-    layers: Counts = (1, 2, 3, 4, 5)
-    neurons: Counts = (50, 100, 200, 500)
-    convolutions: Counts = (1, 2, 3)
-    kernels: Counts = (8, 32, 128)
-    kernel_size: Counts = (3, 5, 7)
-    activation: Annotated[tuple[Activation, ...], _SOME, _LISTED, _ONCE] = get_args(Activation)
-    optimiser: Annotated[tuple[Optimiser, ...], _SOME, _LISTED, _ONCE] = get_args(Optimiser)
+    modes: Counts = Field((1, 2, 3, 4, 5), description="The values to try.")
+    layers: Counts = Field((1, 2, 3, 4, 5), description="The values to try.")
+    neurons: Counts = Field((50, 100, 200, 500), description="The values to try.")
+    convolutions: Counts = Field((1, 2, 3), description="The values to try.")
+    kernels: Counts = Field((8, 32, 128), description="The values to try.")
+    kernel_size: Counts = Field((3, 5, 7), description="The values to try.")
+    activation: Annotated[tuple[Activation, ...], _SOME, _LISTED, _ONCE] = Field(
+        get_args(Activation), description="The values to try."
+    )
+    optimiser: Annotated[tuple[Optimiser, ...], _SOME, _LISTED, _ONCE] = Field(
+        get_args(Optimiser), description="The values to try."
+    )
 
 
 class FrameSettings(Settings):
@@ -114,12 +120,14 @@ class FrameSettings(Settings):
         (0, 0.02, 0.05), min_length=1, description="Eq. 5's levels."
     )
     rivals: Annotated[tuple[Rival, ...], _LISTED, _ONCE] = Field(
-        get_args(Rival), description="The methods that the default is compared with."
+        get_args(Rival), description="The methods that the default is compared with; `[]` for none."
     )
     counted_from: float = Field(0.1, gt=0, lt=1, description="The least loss that is damage.")
     spot_check: int = Field(3, ge=1, le=1000, description="Samples to check in each dataset.")
-    traps: Traps | None = Field(Traps(), description="The harder tests; null for none.")
-    tuning: Tuning = Field(Tuning(), description="That target's trials.")
+    traps: Traps | None = Field(Traps(), description="The harder tests; `null` leaves them out.")
+    tuning: Tuning = Field(
+        Tuning(), description="The trials of the target `tuning`, on the first frame."
+    )
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
