@@ -54,7 +54,8 @@ def identify(
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
     if plot is not None:
-        from vibscan.reporting.identification_figures import draw, spectrum_figure
+        from vibscan.reporting.identification_figures import spectrum_figure
+        from vibscan.reporting.style import draw
 
         draw(lambda: spectrum_figure(found, Path(file).name), Path(plot))
     return found
@@ -97,7 +98,8 @@ def track(
         notes += [f"{file}: {note}" for note in found.notes]
     result = Tracking(list(map(str, files)), follow(series, np.array(scales)), notes)
     if plot is not None:
-        from vibscan.reporting.identification_figures import draw, track_figure
+        from vibscan.reporting.identification_figures import track_figure
+        from vibscan.reporting.style import draw
 
         draw(lambda: track_figure(result.tracks, [Path(file).stem for file in files]), Path(plot))
     return result

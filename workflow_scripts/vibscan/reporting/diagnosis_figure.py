@@ -14,7 +14,6 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
-from vibscan.measurements.output import whole_file
 from vibscan.reporting import style
 from vibscan.structures.tank import Tank
 from vibscan.values.frf import Frf
@@ -93,8 +92,7 @@ def save_picture(figure: Figure, folder: Path, source: Path) -> Path:
         path = folder / (f"{stem}-{number}.png" if number > 1 else f"{stem}.png")
         if not os.path.lexists(path) or (path.is_file() and mark.encode() in path.read_bytes()):
             break
-    with whole_file(path) as draft:
-        figure.savefig(draft, format="png", metadata={"Software": None, "Source": mark})
+    style.save_png(figure, path, Source=mark)
     return path
 
 

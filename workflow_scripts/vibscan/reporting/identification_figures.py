@@ -1,7 +1,6 @@
 """Pictures of identified modes: one record's spectrum, and a series of records."""
 
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,15 +10,9 @@ from matplotlib.lines import Line2D
 from vibscan.identification.identifier import Identification
 from vibscan.identification.spectrum import proportional_edges
 from vibscan.identification.tracking import Sighting, Track
-from vibscan.measurements.output import whole_file
 from vibscan.reporting import style
 
 MOST_TRACKS = 12
-
-
-def draw(make: Callable[[], Figure], path: Path) -> None:
-    with style.styled(), whole_file(path) as draft:
-        make().savefig(draft, format="png", metadata={"Software": None})
 
 
 def spectrum_figure(found: Identification, title: str) -> Figure:

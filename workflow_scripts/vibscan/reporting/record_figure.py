@@ -7,7 +7,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from vibscan.measurements.clock import gaps
-from vibscan.measurements.output import whole_file
 from vibscan.measurements.signals import Signals
 from vibscan.reporting import style
 
@@ -17,8 +16,7 @@ BINS = 1500  # about one a pixel
 
 
 def draw_record(signals: Signals, title: str, path: Path) -> None:
-    with style.styled(), whole_file(path) as draft:
-        record_figure(signals, title).savefig(draft, format="png", metadata={"Software": None})
+    style.draw(lambda: record_figure(signals, title), path)
 
 
 def record_figure(signals: Signals, title: str) -> Figure:

@@ -3,12 +3,15 @@
 Draw and save inside `with styled():`, since Matplotlib reads its settings at both times.
 """
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
 
 import matplotlib.style
 from matplotlib import cycler  # type: ignore[attr-defined]
 from matplotlib.figure import Figure
+
+from vibscan.measurements.output import whole_file
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
@@ -63,8 +66,20 @@ def save_figure(figure: Figure, path: str | Path) -> None:
     """Write `path` as PNG and as PDF, whichever suffix it has. Equal figures give equal bytes."""
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    figure.savefig(path.with_suffix(".png"), metadata={"Software": None})
+    save_png(figure, path.with_suffix(".png"))
     # The layout is half of the drawing time, and the PDF can keep that of the PNG.
     figure.set_layout_engine("none")
     undated = {"CreationDate": None, "Creator": None, "Producer": None}
-    figure.savefig(path.with_suffix(".pdf"), metadata=undated)
+    with whole_file(path.with_suffix(".pdf")) as draft:
+        figure.savefig(draft, format="pdf", metadata=undated)
+
+
+def save_png(figure: Figure, path: Path, **metadata: str) -> None:
+    with whole_file(path) as draft:
+        figure.savefig(draft, format="png", metadata={"Software": None, **metadata})
+
+
+def draw(make: Callable[[], Figure], path: Path) -> None:
+    """Make a figure in the project's style, and write it as PNG."""
+    with styled():
+        save_png(make(), path)
