@@ -12,7 +12,7 @@ from vibscan.reporting.tables import noise_label
 
 def time_and_memory(solvers: pd.DataFrame) -> Figure:
     """Figure 11: what one record's whole band takes, by solver and mesh."""
-    figure = new_figure(2.7)
+    figure = new_figure(0.9 + 0.3 * len(solvers))
     first = solvers.iloc[0]
     figure.suptitle(f"One record of {first['lines']} lines at fill {first['fill']:g}, on one core")
     panels = {
@@ -20,16 +20,16 @@ def time_and_memory(solvers: pd.DataFrame) -> Figure:
         "setup_seconds": "Set-up for each fill (CPU s)",
         "peak_mb": "Peak memory of the job (MB)",
     }
-    for axes, (column, label) in zip(figure.subplots(1, 3), panels.items(), strict=True):
-        _bars(axes, _wide(solvers, column, "solver", "mesh"), label)
-    time = figure.axes[0]
-    time.set_yscale("log")
-    time.set_ylim(solvers["record_seconds"].min() / 4, solvers["record_seconds"].max() * 4)
-    time.yaxis.set_major_formatter("{x:g}")
-    time.yaxis.set_minor_formatter(NullFormatter())
-    handles, meshes = time.get_legend_handles_labels()
-    labels = [f"{mesh} mesh" for mesh in meshes]
-    figure.legend(handles, labels, loc="outside lower center", ncols=len(labels))
+    names = solvers["solver"] + ", " + solvers["mesh"] + " mesh"
+    colours = np.where(solvers["mesh"] == "fine", BLUE, ORANGE)
+    for axes, column in zip(figure.subplots(1, 3, sharey=True), panels, strict=True):
+        axes.bar_label(axes.barh(names, solvers[column], color=colours), fmt=_rounded, padding=2)
+        axes.set(xlabel=panels[column], xmargin=0.3)
+        axes.grid(False)
+    time, seconds = figure.axes[0], solvers["record_seconds"]
+    time.set(xscale="log", xlim=(seconds.min() / 4, seconds.max() * 20))
+    time.xaxis.set(major_formatter="{x:g}", minor_formatter=NullFormatter())
+    time.invert_yaxis()
     return figure
 
 
@@ -74,20 +74,19 @@ def method_comparison(costs: pd.DataFrame, storage: pd.DataFrame, scores: pd.Dat
     return figure
 
 
-def _wide(table: pd.DataFrame, column: str, groups: str, bars: str) -> pd.DataFrame:
-    return table.pivot_table(column, groups, bars, sort=False)
+def _rounded(value: float) -> str:
+    return f"{value:.0f}" if value >= 10 else f"{value:.2g}"
 
 
 def _bars(
-    axes: Axes, table: pd.DataFrame, label: str, colours: tuple[str, ...] = (BLUE, ORANGE, GREY)
+    axes: Axes, table: pd.DataFrame, label: str, colours: tuple[str, ...] = (BLUE, ORANGE)
 ) -> None:
     """A group of bars for each row, each bar with its value."""
     width, places = 0.8 / table.shape[1], np.arange(len(table))
     for index, (name, values) in enumerate(table.items()):
-        colour = colours[index % len(colours)]
-        bars = axes.bar(places - 0.4 + (index + 0.5) * width, values, width, color=colour)
+        bars = axes.bar(places - 0.4 + (index + 0.5) * width, values, width, color=colours[index])
         bars.set_label(name)
-        axes.bar_label(bars, fmt=lambda x: f"{x:.0f}" if x >= 10 else f"{x:.2g}", size=6.5)
+        axes.bar_label(bars, fmt=_rounded, size=6.5)
     axes.set_xticks(places, table.index)
     if sum(map(len, table.index)) > 18:
         axes.set_xticks(places, table.index, rotation=30, ha="right")
