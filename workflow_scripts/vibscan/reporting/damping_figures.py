@@ -5,19 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, NullFormatter
 
 from vibscan.reporting.damping_tables import with_errors
-from vibscan.reporting.style import (
-    BLUE,
-    GREEN,
-    GREY,
-    ORANGE,
-    PURPLE,
-    VERMILION,
-    WIDTH,
-    new_figure,
-)
+from vibscan.reporting.figures.axes import labelled, logarithmic
+from vibscan.reporting.style import BLUE, GREEN, GREY, ORANGE, PURPLE, VERMILION, WIDTH, new_figure
 
 HEADS = {"welch": "WelchHead", "band": "BandHead", "gate": "GateHead", "grid": "Grid-weight"}
 METHODS = {
@@ -43,13 +34,9 @@ def loss_figure(losses: pd.DataFrame, heads: Sequence[str]) -> Figure:
         axes.plot(own.epoch, own.training_loss, color=BLUE, lw=0.8, label="Training")
         axes.plot(own.epoch, own.validation_loss, color=ORANGE, lw=0.8, label="Validation")
         axes.plot(kept.epoch, kept.validation_loss, "ko", label="Weights kept")
-        axes.set(title=f"{HEADS[heads[column]]}, {excitations[row]}", yscale="log")
-        axes.yaxis.set(
-            major_locator=LogLocator(subs=(1, 2, 5)),
-            major_formatter="{x:g}",
-            minor_formatter=NullFormatter(),
-        )
-    return _finished(figure, "Epoch", "Loss")
+        axes.set(title=f"{HEADS[heads[column]]}, {excitations[row]}")
+        logarithmic(axes)
+    return labelled(figure, "Epoch", "Loss", 4)
 
 
 def error_figure(estimates: pd.DataFrame, quantity: str, methods: Sequence[str]) -> Figure:
@@ -70,11 +57,4 @@ def error_figure(estimates: pd.DataFrame, quantity: str, methods: Sequence[str])
             axes.text(1, 0.93 - 0.09 * place, rms, c=colour, ha="right", transform=axes.transAxes)
         axes.set_title(f"Mode {column + 1}, {excitations[row]}")
     xlabel = f"Relative error of {quantity} (%); the outermost bins hold all beyond"
-    return _finished(figure, xlabel, "Test records")
-
-
-def _finished(figure: Figure, xlabel: str, ylabel: str) -> Figure:
-    figure.supxlabel(xlabel)
-    figure.supylabel(ylabel)
-    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=4)
-    return figure
+    return labelled(figure, xlabel, "Test records", 4)

@@ -46,7 +46,7 @@ def write_evaluation(path: str | Path, evaluation: Evaluation) -> None:
 def read_evaluation(path: str | Path) -> Evaluation:
     arrays, attributes = read_store(path, "evaluation")
     confusions = [
-        Confusions(entry["attribute"], entry["snr_db"], np.array(entry["classes"]), counts)
-        for entry, counts in zip(attributes["entries"], arrays.values(), strict=True)
+        Confusions(x["attribute"], x["snr_db"], np.array(x["classes"]), arrays[f"counts_{index}"])
+        for index, x in enumerate(attributes["entries"])
     ]
     return Evaluation(attributes["method"], attributes["condition"], confusions)

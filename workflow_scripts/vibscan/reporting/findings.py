@@ -9,7 +9,7 @@ import pandas as pd
 
 from vibscan.reporting import paper_tables
 from vibscan.reporting.evaluation import ROBUST
-from vibscan.reporting.tables import ABOVE_CHANCE, noise_label
+from vibscan.reporting.tables import ABOVE_CHANCE, noise_label, widened
 
 Tables = Mapping[str, pd.DataFrame]
 
@@ -122,14 +122,13 @@ def _published(tables: Tables) -> Iterator[str]:
 def _causes(tables: Tables) -> Iterator[str]:
     causes = tables["causes"].assign(noise=tables["causes"]["snr_db"].map(noise_label))
     causes["case"] = "split by " + causes["split"] + ", " + causes["training"] + " training"
-    wide = causes.pivot_table("macro_f1", ["condition", "noise"], "case", sort=False)
     yield "<h2>What lowers the scores</h2>"
     yield _text(
         "The level's macro-F1 under each disturbance. Published training uses clean, nominal "
         "records; matched training has the test's disturbances. The split by class keeps a "
         "scenario's rotated and mirrored twins out of training."
     )
-    yield _table(wide.rename_axis(columns=None).reset_index())
+    yield _table(widened(causes, "macro_f1", ["condition", "noise"], "case"))
     yield _text("Other readings of the paper. Only the best on validation data meets the test.")
     yield _table(tables["attempts"].astype({"loss_factor": str}))
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
+from matplotlib.ticker import MaxNLocator
 
+from vibscan.reporting.figures.axes import labelled, logarithmic
 from vibscan.reporting.frame_study_tables import NAMES
 from vibscan.reporting.style import BLACK, BLUE, GREEN, ORANGE, new_figure
 
@@ -25,8 +25,8 @@ def loss_figure(losses: pd.DataFrame) -> Figure:
             axes.plot(own.epoch, own.validation_mse, c=colour, label=f"{name}, validation")
         axes.set_title("Mixed noise, with gaps" if pd.isna(noise) else f"{100 * noise:g} % noise")
         axes.xaxis.set_major_locator(MaxNLocator(4, integer=True))
-        _logarithmic(axes)
-    return _finished(figure, "Epoch", "Mean squared error of the loss", 3)
+        logarithmic(axes, "{x:.0e}")
+    return labelled(figure, "Epoch", "Mean squared error of the loss", 3)
 
 
 def scenario_figure(scenarios: pd.DataFrame, counted_from: float) -> Figure:
@@ -50,7 +50,7 @@ def scenario_figure(scenarios: pd.DataFrame, counted_from: float) -> Figure:
         axes.grid(axis="x", visible=False)
     panels[0, 0].set_ylim(bottom=0)
     xlabel = "The damaged elements, and those others that are given the largest losses"
-    return _finished(figure, xlabel, "Loss of stiffness (%)", len(methods))
+    return labelled(figure, xlabel, "Loss of stiffness (%)", len(methods))
 
 
 def tuning_figure(trials: pd.DataFrame) -> Figure:
@@ -67,19 +67,4 @@ def tuning_figure(trials: pd.DataFrame) -> Figure:
         axes.grid(visible=False)
         axes.invert_yaxis()
     figure.supxlabel("Mean squared error on the validation samples, in thousandths")
-    return figure
-
-
-def _logarithmic(axes: Axes) -> None:
-    axes.set_yscale("log")
-    ticks, text = LogLocator(subs=(1, 2, 5)), "{x:.0e}"
-    axes.yaxis.set(major_locator=ticks, major_formatter=text, minor_formatter=NullFormatter())
-
-
-def _finished(figure: Figure, xlabel: str, ylabel: str, columns: int) -> Figure:
-    figure.supxlabel(xlabel)
-    figure.supylabel(ylabel)
-    pairs = (zip(*axes.get_legend_handles_labels(), strict=True) for axes in figure.axes)
-    entries = {label: handle for each in pairs for handle, label in each}
-    figure.legend(entries.values(), entries, loc="outside upper center", ncols=columns)
     return figure

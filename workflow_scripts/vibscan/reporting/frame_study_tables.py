@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from vibscan.reporting.tables import widened
+
 NAMES = {
     "dfnn": "DFNN",
     "dcnn": "DCNN",
@@ -55,7 +57,6 @@ def scenario_cases(truth: np.ndarray, counted_from: float) -> list[int]:
 def summary(table: pd.DataFrame) -> str:
     """The exact sets of the table of scores as text, with a column for each level of noise."""
     table = table.assign(noise=[f"{100 * x:g} % noise" for x in table.noise])
-    wide = table.pivot_table("exact", ["frame", "elements", "method"], "noise", sort=False)
-    wide = wide.rename_axis(columns=None).reset_index().sort_values(["frame", "elements"])
-    text = wide.to_string(index=False, float_format="%.1f")
+    wide = widened(table, "exact", ["frame", "elements", "method"], "noise")
+    text = wide.sort_values(["frame", "elements"]).to_string(index=False, float_format="%.1f")
     return f"Test cases with the exact set of damaged elements, in percent\n\n{text}\n"

@@ -4,14 +4,13 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from vibscan.reporting.tables import noise_label
+from vibscan.reporting.tables import noise_label, widened
 
 
 def by_noise(scores: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     """Table 4: the macro-F1 with a row for each value of the `keys` and a column for each noise."""
-    labelled = scores.assign(noise=scores["snr_db"].map(noise_label))
-    wide = labelled.pivot_table("macro_f1", keys, "noise", sort=False)
-    return wide.rename_axis(columns=None).reset_index()
+    noise = scores["snr_db"].map(noise_label)
+    return widened(scores.assign(noise=noise), "macro_f1", keys, "noise")
 
 
 def by_class(class_scores: pd.DataFrame, scores: pd.DataFrame, attribute: str) -> pd.DataFrame:

@@ -49,12 +49,15 @@ def confusion_tables(evaluations: Sequence[Evaluation]) -> dict[Path, pd.DataFra
 def summary(macro_f1: pd.DataFrame) -> str:
     """The macro-F1 of `score_table` as text, with a column for each noise level."""
     noise = [f"{snr_db} dB" if snr_db else "no noise" for snr_db in macro_f1["snr_db"]]
-    wide = macro_f1.assign(noise=noise).pivot_table(
-        "macro_f1", ["method", "condition", "attribute"], "noise", sort=False
-    )
-    wide = wide.rename_axis(columns=None).reset_index()
+    keys = ["method", "condition", "attribute"]
+    wide = widened(macro_f1.assign(noise=noise), "macro_f1", keys, "noise")
     text = wide.to_string(index=False, float_format="%.1f", na_rep="")
     return f"Macro-F1 on set 3, in percent\n\n{text}\n"
+
+
+def widened(table: pd.DataFrame, values: str, keys: list[str], by: str) -> pd.DataFrame:
+    """The `values` in a row for each of the `keys`, and a column for each entry of `by`."""
+    return table.pivot_table(values, keys, by, sort=False).rename_axis(columns=None).reset_index()
 
 
 def noise_label(snr_db: float) -> str:

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, NullFormatter
 from numpy.typing import ArrayLike
 
-from vibscan.reporting.figures.axes import count_ticks
+from vibscan.reporting.figures.axes import count_ticks, logarithmic
 from vibscan.reporting.figures.examples import Example
 from vibscan.reporting.style import BLACK, BLUE, GREEN, ORANGE, VERMILION, new_figure, series
 from vibscan.structures.tank import Tank
@@ -37,10 +36,8 @@ def frequencies(fine: Example, coarse: Example) -> Figure:
                 axes.plot([], [], mfc="none", label=f"Fill {fill:g}", **style)
         axes.set(title=f"Axial order m = {order + 1}", xlabel="Waves around the tank, n")
         count_ticks(axes.xaxis, 8)
-    panels[0].set(yscale="log", ylabel="Natural frequency (Hz)")
-    panels[0].yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-    panels[0].yaxis.set_major_formatter("{x:g}")
-    panels[0].yaxis.set_minor_formatter(NullFormatter())
+    panels[0].set_ylabel("Natural frequency (Hz)")
+    logarithmic(panels[0])
     figure.legend(
         loc="outside lower center", ncols=6, title="Lines: fine mesh. Markers: coarse mesh."
     )
