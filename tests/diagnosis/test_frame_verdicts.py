@@ -135,6 +135,15 @@ def test_a_stray_peak_in_place_of_a_mode_is_left_out_of_the_baseline():
     assert known.measured[:5, 0].tolist() == [True, False, True, True, True]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("order", [[1, 0, 2], [2, 1, 0]])
+def test_sensors_that_are_swapped_in_the_file_do_not_hide_a_loss(order):
+    (hertz, shapes), (lowered, changed) = modes_of("intact"), modes_of("B1(30)")
+    known = calibrate(FRAME, MeasuredModes.of(hertz, shapes[:, order]), intact=True)
+    assert judged(lowered, changed[:, order], known).verdict == "unknown"
+    assert judged(1.01 * hertz, shapes[:, order], known).verdict == "healthy"
+
+
 def test_a_baseline_of_another_structure_is_refused():
     hertz, shapes = modes_of("intact", 2)
     with pytest.raises(UnlikeError, match="not this frame's"):

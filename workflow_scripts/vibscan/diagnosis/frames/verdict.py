@@ -63,6 +63,15 @@ def diagnose_modes(
     expected = min(len(modes.hertz), calibration.measured[:, 0].sum())
     used = Inquiry(calibration, modes).used
     found = _without_strays(frame, calibration, used, proposals, false_alarm)
+    if found.verdict == "healthy" and calibration.strain > 1:
+        # A model that misses its baseline may miss a change by as much, which must not hide one.
+        trusted = replace(calibration, strain=1.0)
+        if _without_strays(frame, trusted, used, proposals, false_alarm).verdict != "healthy":
+            reason = (
+                "the frame misses its baseline by too much to judge this change; check the "
+                "frame's file, and each sensor's name and direction"
+            )
+            return replace(found, verdict="unknown", reason=reason)
     if found.verdict == "unknown" or len(found.used.hertz) >= PAIRED * expected:
         return found
     reason = (
