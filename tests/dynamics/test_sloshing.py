@@ -12,6 +12,7 @@ from vibscan.dynamics.harmonics import Harmonics
 from vibscan.dynamics.natural import first_frequency, natural_modes, sloshing_modes
 from vibscan.dynamics.ritz import SLOSHING
 from vibscan.dynamics.solvers import simulator
+from vibscan.structures.surface import ORDERS, _roots
 from vibscan.structures.tank import Tank
 from vibscan.structures.tank_model import build_model
 from vibscan.values.damage import Damage
@@ -126,3 +127,18 @@ def test_a_diagnosis_has_the_weight_of_the_surface_without_its_modes():
 @pytest.mark.parametrize(("sloshing", "fill"), [(False, 1), ("stiffness", 1), (True, 0)])
 def test_some_tanks_do_not_slosh(sloshing, fill):
     assert sloshing_modes(TANK.changed(sloshing=sloshing), fill) == []
+
+
+@pytest.mark.parametrize("harmonic", [1, 2, 30, 500])
+def test_the_waves_are_the_zeros_of_bessels_slope(harmonic):
+    assert _roots(harmonic) == pytest.approx(special.jnp_zeros(harmonic, ORDERS), rel=1e-12)
+
+
+@pytest.mark.parametrize("count", [10, 150])
+def test_unsolved_harmonics_hold_none_of_the_wanted_modes(count):
+    model = build_model(TANK.changed(mesh={"around": 96, "along": 10}), 0.8)
+    some, every = Cyclic(model, 1, lambda in_band: count + in_band), Cyclic(model, 1)
+    wanted = every.squares <= some.reach
+    assert wanted[every.harmonic_of].sum() > count
+    assert np.isinf(some.squares[:, 0]).any()
+    assert some.squares[some.squares <= some.reach] == pytest.approx(every.squares[wanted])

@@ -6,7 +6,6 @@ from typing import NamedTuple, get_args
 import numpy as np
 
 from vibscan.commands.common import one_thread, refuse_fill, require_fill
-from vibscan.dynamics.frames import FrameSimulator, lowest_modes, remaining
 from vibscan.dynamics.natural import NaturalMode, natural_modes, sloshing_modes
 from vibscan.dynamics.simulator import Solver
 from vibscan.dynamics.solvers import simulator
@@ -38,10 +37,13 @@ def modes(
     frame with few masses may have fewer modes.
     """
     described = _described(structure, fill, count)
-    with one_thread():
-        if not isinstance(described, Frame):
+    if isinstance(described, Tank):
+        with one_thread():
             return natural_modes(described, fill, described.damage_grid.parse(damage), count)
-        refuse_fill(fill)
+    from vibscan.dynamics.frames import lowest_modes, remaining
+
+    refuse_fill(fill)
+    with one_thread():
         hertz, shapes = lowest_modes(
             described, remaining(described, described.parse(damage)), count
         )
@@ -90,6 +92,8 @@ def frf(
         raise InputError(f"lines: give at most {most} for the {channels} channels of {structure}")
     with one_thread():
         if isinstance(described, Frame):
+            from vibscan.dynamics.frames import FrameSimulator
+
             refuse_fill(fill)
             return FrameSimulator(described, axis[-1], solver).frf(axis, described.parse(damage))
         losses = described.damage_grid.parse(damage)

@@ -3,6 +3,7 @@
 A profile is an array [harmonic, dof, column], on the dofs of a `Pencil`.
 """
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal, get_args
 
@@ -16,36 +17,52 @@ from vibscan.structures.waves import wave_harmonics, waves
 
 Term = Literal["stiffness", "mass", "prestress", "liquid_mass"]
 Dofs = tuple[int, ...]  # of a meridian
+_Entries = tuple[np.ndarray, np.ndarray, np.ndarray]  # values, columns, and the count in each row
 SPARE_MODES = 48  # of each harmonic, beyond those up to twice the band's top
 
 
 class Cyclic:
-    """`squares[harmonic, order]` is ω², infinite where `shapes[harmonic, dof, order]` is empty."""
+    """`squares[harmonic, order]` is ω², infinite where `shapes[harmonic, dof, order]` is empty.
 
-    def __init__(self, model: TankModel, max_hertz: float) -> None:
+    `wanted` tells, from the count of modes in the band, how many of the lowest are needed. A
+    harmonic that has none of them, and none up to twice the band's top, then stays unsolved. No
+    mode under the ω² of `reach` is missing for that reason.
+    """
+
+    def __init__(
+        self, model: TankModel, max_hertz: float, wanted: Callable[[int], int] | None = None
+    ) -> None:
         harmonics, around = Harmonics(model, max_hertz), model.wall.around
         self.harmonic_of = wave_harmonics(around)
         self.sloshing = model.sloshing  # [harmonic], how many of the orders
         self._waves = waves(around, 2 * np.pi * np.arange(around) / around)
         self.odd = ODD[model.wall.directions]
-        blocks: dict[Term, list[sparse.coo_array]] = {term: [] for term in get_args(Term)}
-        found = []
+        blocks: dict[Term, list[_Entries]] = {term: [] for term in get_args(Term)}
+        top, found, lowest = (2 * np.pi * max_hertz) ** 2, [], np.zeros(0)
+        needed = self.reach = np.inf
         for harmonic in range(harmonics.count):
             pencil = harmonics.pencil(harmonic)
-            squares, shapes = pencil.all_modes()
-            kept = SPARE_MODES + np.searchsorted(squares, (4 * np.pi * max_hertz) ** 2)
-            found.append((squares[:kept], shapes[:, :kept].copy()))
             for term, parts in blocks.items():
-                parts.append(_sparse(getattr(pencil, term)))
-        self._terms = {term: sparse.block_diag(parts, "csr") for term, parts in blocks.items()}
+                parts.append(_entries(getattr(pencil, term)))
+            if not (pencil.sloshing or needed == np.inf or pencil.may_have_mode_below(needed)):
+                self.reach = min(self.reach, needed)
+                continue
+            squares, shapes = pencil.all_modes()
+            kept = SPARE_MODES + np.searchsorted(squares, 4 * top)
+            found.append((harmonic, squares[:kept], shapes[:, :kept].copy()))
+            copies = np.count_nonzero(self.harmonic_of == harmonic)
+            lowest = np.sort(np.append(lowest, squares[pencil.sloshing : kept].repeat(copies)))
+            if wanted and (count := wanted(int(np.sum(lowest < top)))) < len(lowest):
+                needed = max(lowest[count], 4 * top)
+        self._terms = {term: _block_diagonal(parts) for term, parts in blocks.items()}
         self.prestressed = bool(self._terms["prestress"].nnz)
         # In its natural order the stiffness is a narrow band, and needs no pivoting.
         self._factor = splu(self._terms["stiffness"].tocsc(), "NATURAL", diag_pivot_thresh=0)
 
-        orders = max(len(squares) for squares, _ in found)
+        orders = max(len(squares) for _, squares, _ in found)
         self.squares = np.full((harmonics.count, orders), np.inf)
         self.shapes = np.zeros((harmonics.count, len(pencil.mass), orders))
-        for harmonic, (squares, shapes) in enumerate(found):
+        for harmonic, squares, shapes in found:
             self.squares[harmonic, : len(squares)] = squares
             self.shapes[harmonic, :, : len(squares)] = shapes
         self._influence = lru_cache(12)(self._solve_unit_loads)
@@ -80,7 +97,15 @@ class Cyclic:
         return self.solve(loads)
 
 
-def _sparse(matrix: np.ndarray) -> sparse.coo_array:
-    """Several times faster than SciPy's own conversion."""
-    filled = np.flatnonzero(matrix != 0)
-    return sparse.coo_array((matrix.ravel()[filled], divmod(filled, len(matrix))), matrix.shape)
+def _entries(matrix: np.ndarray) -> _Entries:
+    filled, size = np.flatnonzero(matrix != 0), len(matrix)
+    counts = np.diff(np.searchsorted(filled, size * np.arange(size + 1)))
+    return matrix.ravel()[filled], filled.astype(np.int32) % size, counts
+
+
+def _block_diagonal(blocks: list[_Entries]) -> sparse.csr_array:
+    """Several times faster than SciPy's own conversion and `block_diag`."""
+    values, columns, counts = zip(*blocks, strict=True)
+    size, starts = len(counts[0]), np.append(0, counts).cumsum()
+    shifted = np.concatenate([each + size * place for place, each in enumerate(columns)])
+    return sparse.csr_array((np.concatenate(values), shifted, starts), (len(starts) - 1,) * 2)

@@ -8,7 +8,7 @@ rest share one dof an axial order, which is exact to second order in ω²/μ.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import linalg
 
 from vibscan.structures.liquid import LiquidModel
 from vibscan.structures.tank_model import TankModel
@@ -45,18 +45,17 @@ class Pencil:
 
     def all_modes(self, count: int | None = None) -> tuple[np.ndarray, np.ndarray]:
         """The same, with the sloshing modes first."""
-        # Rotations have no mass. Condensed out, they leave a much smaller eigenproblem.
+        # Rotations have no mass. Factored first, they leave a much smaller eigenproblem.
         heavy = self.mass.diagonal() > 0
-        link = self.stiffness[~heavy][:, heavy]
-        follow = -linalg.cho_solve(linalg.cho_factor(self.stiffness[~heavy][:, ~heavy]), link)
-        condensed = self.stiffness[heavy][:, heavy] + link.T @ follow
+        order, light = np.argsort(heavy, kind="stable"), np.count_nonzero(~heavy)
+        factor = linalg.cholesky(self.stiffness[order].take(order, 1).T, overwrite_a=True)
+        standard = linalg.lapack.dsygst(self.mass[heavy][:, heavy], factor[light:, light:])[0]
         # Posed for 1/ω², so that the lowest modes are the most accurate.
-        inverse, vectors = linalg.eigh(self.mass[heavy][:, heavy], condensed)
+        inverse, turn = linalg.eigh(standard, lower=False, driver="evd", check_finite=False)
         count = len(inverse[inverse > 1e-13 * inverse[-1]][:count])
-        squares = 1 / inverse[::-1][:count]
-        shapes = np.empty((len(heavy), len(squares)))
-        shapes[heavy] = vectors[:, ::-1][:, :count] * np.sqrt(squares)
-        shapes[~heavy] = follow @ shapes[heavy]
+        squares, shapes = 1 / inverse[::-1][:count], np.zeros((len(order), count))
+        shapes[light:] = turn[:, ::-1][:, :count] * np.sqrt(squares)
+        shapes[order] = linalg.solve_triangular(factor, shapes, check_finite=False)
         return squares, shapes
 
 
@@ -91,7 +90,8 @@ class Harmonics:
             rows = np.vstack([surface.long[harmonic], surface.short[harmonic]])
             stretch = np.eye(len(rows), size, size - waves)
             stretch[:, :own] = rows
-            prestress += stretch.T @ stretch
+            felt = np.flatnonzero(stretch.any(axis=0))
+            prestress[np.ix_(felt, felt)] += stretch[:, felt].T @ stretch[:, felt]
             liquid_mass[size - waves :, size - waves :] = np.diag(1 / surface.squares[harmonic])
         stiffness += prestress
         mass += liquid_mass
@@ -104,11 +104,11 @@ def _halves(wall: Wall, matrices: np.ndarray) -> np.ndarray:
     Odd dofs are taken a quarter wave ahead, which makes the Hermitian transform real.
     """
     size = wall.meridian_size
-    strip = sparse.csr_array(wall.strip(matrices)).toarray()
-    odd = ODD[wall.directions]
-    turn = 1j ** (odd - odd[:, None])
+    strip, odd = wall.strip(matrices).toarray(), ODD[wall.directions]
+    lead = odd[:, None] - odd
     within, across = strip[:size, :size] + strip[size:, size:], strip[:size, size:]
-    return (np.array([within, across + across.T, 1j * (across - across.T)]) * turn).real.copy()
+    alike = lead == 0
+    return np.array([within * alike, (across + across.T) * alike, (across - across.T) * lead])
 
 
 class _Acoustics:

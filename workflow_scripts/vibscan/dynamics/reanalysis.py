@@ -16,8 +16,8 @@ from vibscan.values.damage import INTACT, NOMINAL, Damage, Parameters
 from vibscan.values.errors import InputError
 from vibscan.values.modes import Modes
 
-# The sizes of Ψ to try in turn: a fixed number, and so many more for each mode in the band.
-SIZES = ((600, 20), (3000, 60))
+# The sizes of Ψ to try in turn, from the count of modes in the band.
+SIZES = (lambda in_band: 600 + 20 * in_band, lambda in_band: 3000 + 60 * in_band)
 MAX_MODES = 1000  # in the band
 # Past this many images of the sensors, solving each twin on its own is faster than sharing.
 MAX_IMAGES = 128
@@ -35,7 +35,7 @@ class Reanalysis(Simulator):
     ) -> None:
         self._model, self._max_hertz, self._top = model, max_hertz, (2 * np.pi * max_hertz) ** 2
         self._roughness = roughness
-        self.cyclic = Cyclic(model, max_hertz)
+        self.cyclic = Cyclic(model, max_hertz, SIZES[0])
         below = (self.cyclic.squares < self._top).sum(axis=1)
         self._in_band = np.maximum(below - model.sloshing, 0)[self.cyclic.harmonic_of].sum()
         if self._in_band > MAX_MODES:
@@ -64,13 +64,16 @@ class Reanalysis(Simulator):
         return Direct(self._model, self._max_hertz)
 
     def _build_basis(self, count: int) -> tuple[Basis, np.ndarray]:
-        basis = Basis(self.cyclic, count, np.unique(self._weights, axis=0))
+        cyclic = self.cyclic
+        if np.sort(cyclic.squares[cyclic.harmonic_of], axis=None)[: count + 1][-1] > cyclic.reach:
+            cyclic = Cyclic(self._model, self._max_hertz)
+        basis = Basis(cyclic, count, np.unique(self._weights, axis=0))
         return basis, basis.at(self._angles, self._weights)
 
     def _solve(self, damage: Damage, parameters: Parameters) -> Refined | None:
         loss_factor = self._model.tank.material.loss_factor
-        for fixed, each in SIZES:
-            basis, points = self._basis(fixed + each * self._in_band)
+        for size in SIZES:
+            basis, points = self._basis(size(self._in_band))
             with suppress(OutOfReachError):
                 patch = self._patch(damage)
                 resolved = max(loss_factor, self._roughness * patch.softening)

@@ -13,6 +13,7 @@ from vibscan.values.errors import InputError
 
 MAX_FILE_BYTES = 1_000_000
 MAX_NESTING = 20
+_MISREAD = re.compile(r"[-+]?(0[\d_]|\d[\d_]*[:-])")
 _NO_COMMAS = "write numbers with a decimal point and no commas"
 
 
@@ -30,7 +31,11 @@ class Settings(BaseModel):
     """Immutable settings that refuse unknown keys, NaN and infinity."""
 
     model_config = ConfigDict(
-        frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        coerce_numbers_to_str=True,
+        defer_build=True,  # A command pays only for the schemas that it uses.
     )
 
     @model_validator(mode="before")
@@ -80,7 +85,7 @@ class _Loader(yaml.CSafeLoader):
     """Without PyYAML's silent misreadings: 045 as 37, 1:30 as 90, a repeated key as its last."""
 
     def resolve(self, kind: Any, value: Any, implicit: Any) -> str:
-        if kind is yaml.ScalarNode and re.match(r"[-+]?(0[\d_]|\d[\d_]*[:-])", value):
+        if kind is yaml.ScalarNode and _MISREAD.match(value):
             return self.DEFAULT_SCALAR_TAG  # as text, which its field parses or refuses
         return super().resolve(kind, value, implicit)
 
