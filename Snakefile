@@ -4,7 +4,7 @@ min_version("9.27")
 
 
 include: "rules/common.smk"
-# Each kind of study gives its rules, the lists ALL, DATASETS and FIGURES, `withdraw` and `summarise`.
+# Each kind of study gives its rules, its start and end, and the lists ALL, DATASETS and FIGURES.
 include: f"rules/{SETTINGS.kind}.smk"
 
 
@@ -24,9 +24,7 @@ rule figures:
         FIGURES,
 
 
-onstart:
-    withdraw()
-
-
-onsuccess:
-    summarise()
+if workflow.is_main_process:
+    checked(outdate_strangers, Path(RESULTS), is_result)
+else:
+    checked(require_same_study, Path(RESULTS), DESCRIBED)

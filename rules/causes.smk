@@ -1,22 +1,10 @@
-"""Why the scores differ from the paper's: the target `causes`."""
+# Why the scores differ from the paper's: the target `causes`.
 
 from vibscan.study.study import CAUSES
 
 MODES = f"{RESULTS}/causes/modes/{{condition}}/fill{{fill}}.zarr"
 # More draws of the noise would cost memory, and change no conclusion.
 CAUSE_REPEATS = min(SETTINGS.evaluation.repeats, 5)
-
-
-def experiment(split_by):
-    return uses(
-        tank=STUDY.tank,
-        losses=SETTINGS.losses,
-        split=dict(SETTINGS.split, by=split_by),
-        network=SETTINGS.network,
-        attribute=LEADING_ATTRIBUTE,
-        repeats=CAUSE_REPEATS,
-        seed=SETTINGS.seed,
-    )
 
 
 rule simulate_modes:
@@ -30,6 +18,8 @@ rule simulate_modes:
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(solving_fine(SCENARIO_COUNT)),
     params:
         settings=lambda wildcards: uses(
             simulation=STUDY.disturbed(CAUSES[wildcards.condition]),
@@ -52,6 +42,8 @@ rule separate_causes:
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(holding(1, 2, 3), learning(0.3, RECORDS[1] + RECORDS[2], 2 * len(CAUSES))),
     params:
         settings=lambda wildcards: experiment(wildcards.split),
         code=code_of("find_causes.py"),
@@ -71,6 +63,8 @@ rule attempt_the_paper:
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(holding(1, 2, 3), learning(0.3, RECORDS[1] + RECORDS[2], 16)),
     params:
         settings=experiment("scenario"),
         code=code_of("find_causes.py"),
@@ -88,6 +82,10 @@ rule tabulate_causes:
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(),
+    params:
+        code=code_of("join_tables.py"),
     script:
         "../workflow_scripts/join_tables.py"
 

@@ -1,9 +1,6 @@
-"""The cost of the methods: the paper's §3.1 and §4.9.
-
-A file with `measured` in its name holds times, and so differs from run to run.
-"""
-
-from vibscan.datasets.catalogue import scenario_count
+# The cost of the methods: the paper's §3.1 and §4.9.
+#
+# A file with `measured` in its name holds times, and so differs from run to run.
 
 TIMING = f"{RESULTS}/timings/{{solver}}_{{mesh}}.zarr"
 # As in the paper's Figure 11.
@@ -12,22 +9,6 @@ MAIN = {name: SETTINGS.methods[name] for name in SETTINGS.main_methods}
 VARIANTS = [name for name in SETTINGS.methods if name not in MAIN]
 # The method whose lines and network stand for the study in Table 3.
 LEADING = next((name for name in MAIN if MAIN[name].selection == "search"), next(iter(MAIN)))
-
-
-def cheap_mesh(method):
-    return method.mesh if method.selection == "search" else "coarse"
-
-
-def simulated_for(name):
-    """Every dataset that a method needs before its test."""
-    searched = [MAIN[name].mesh] if MAIN[name].selection == "search" else []
-    return sorted({*training_of(name), *each_fill(DATASET, set=1, model=searched)})
-
-
-def cost_figure(name):
-    path, label = f"{RESULTS}/figures/{name}", name.removeprefix("figure_").replace("_", " ")
-    marks = {"caption": f"captions/{name}.rst", "category": "Cost", "labels": {"Figure": label}}
-    return [report(f"{path}.png", **marks), f"{path}.pdf"]
 
 
 TIMED_MESHES = list(dict.fromkeys(["fine", "coarse", *map(cheap_mesh, MAIN.values())]))
@@ -45,9 +26,17 @@ rule time_solver:
         f"{LOGS}/time_solver/{{solver}}_{{mesh}}.log",
     wildcard_constraints:
         solver="direct|reanalysis",
+    group:
+        "time_solver"
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(
+            lambda wildcards: solving(
+                STUDY.tank.changed(mesh=STUDY.meshes[wildcards.mesh]), wildcards.solver, 3, 3
+            )
+        ),
     params:
         settings=lambda wildcards: uses(
             tank=STUDY.tank.changed(mesh=STUDY.meshes[wildcards.mesh]),
@@ -71,6 +60,8 @@ rule time_learning:
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(holding(1), learning(0.3, RECORDS[1], 1)),
     params:
         settings=uses(network=SETTINGS.network),
         code=code_of("time_learning.py"),
@@ -93,9 +84,13 @@ rule tabulate_costs:
         storage=f"{TABLES}/storage.csv",
     log:
         f"{LOGS}/tabulate_costs.log",
+    group:
+        "finish"
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(holding(1)),
     params:
         settings=uses(
             sizes={
@@ -106,7 +101,7 @@ rule tabulate_costs:
                 "n_raw": SETTINGS.band.lines,
                 "g": SETTINGS.search.generations,
                 "p_0": SETTINGS.search.population,
-                "n_ds": scenario_count(STUDY.tank.damage_grid, SETTINGS.losses),
+                "n_ds": SCENARIO_COUNT,
                 "n_lc": 1,  # one factorisation serves all load cases
                 "n_oc": len(SETTINGS.fills),
                 "r_train": sum(SETTINGS.split.sets[:2]),
@@ -142,13 +137,16 @@ rule draw_costs:
         storage=rules.tabulate_costs.output.storage,
         scores=rules.tabulate_scores.output.macro_f1,
     output:
-        solvers=cost_figure("figure_11_time_and_memory"),
-        methods=cost_figure("figure_14_methods"),
+        **figure_files(11, 14),
     log:
         f"{LOGS}/draw_costs.log",
+    group:
+        "finish"
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(),
     params:
         settings=uses(variants=VARIANTS),
         code=code_of("draw_costs.py"),

@@ -1,4 +1,4 @@
-"""The damping paper's study: train both variants of EFDD, and score every method."""
+# The damping paper's study: train both variants of EFDD, and score every method.
 
 VARIANTS = ["grid-weight", "step-wise"]
 TRAINED_BY = {"step-wise-with-band": "step-wise"} | {each: each for each in VARIANTS}
@@ -19,6 +19,11 @@ PICTURES = [
     )
 ]
 
+RECORDS = SETTINGS.records.count
+SAMPLES = SETTINGS.records.seconds * SETTINGS.records.rate
+# Records are simulated and used one at a time.
+EACH_RECORD = Need(4e-6 * RECORDS * SAMPLES, 5e-4 * SAMPLES + 0.5 * RECORDS)
+
 DATASETS = expand(EXAMPLES, excitation=SETTINGS.excitations, variant=VARIANTS)
 FIGURES = expand("{picture}.png", picture=PICTURES)
 ALL = [SCORES, *FIGURES]
@@ -30,33 +35,18 @@ wildcard_constraints:
     method="|".join(METHODS),
 
 
-def model_of(wildcards):
-    variant = TRAINED_BY.get(wildcards.method)
-    return MODEL.format(excitation=wildcards.excitation, variant=variant) if variant else []
-
-
-def withdraw():
-    withdraw_due()
-
-
-def summarise():
-    from vibscan.reporting.damping_tables import summary
-    from vibscan.reporting.tables import read_table
-
-    if any(job.rule.name == "tabulate" for job in workflow.dag.jobs):
-        print(f"\n{summary(read_table(SCORES))}\nTables, figures and models: {RESULTS}/")
-
-
 rule prepare_examples:
     """Simulate the training records, and keep only one variant's features and labels."""
     output:
         directory(EXAMPLES),
     log:
         f"{LOGS}/prepare_examples/{{excitation}}/{{variant}}.log",
+    priority: 1
     conda:
         "../envs/vibscan.yaml"
     threads: 1
-    priority: 1
+    resources:
+        **needs(EACH_RECORD),
     params:
         settings=uses(records=SETTINGS.records, seed=SETTINGS.seed),
         code=code_of("damping/prepare_examples.py"),
@@ -72,10 +62,12 @@ rule train:
         directory(MODEL),
     log:
         f"{LOGS}/train/{{excitation}}/{{variant}}.log",
+    priority: 1
     conda:
         "../envs/vibscan.yaml"
     threads: 1
-    priority: 1
+    resources:
+        **needs(training(SETTINGS.training, 5e5, RECORDS, 6), Need(0, RECORDS)),
     params:
         settings=uses(
             training=SETTINGS.training, validation=SETTINGS.validation, seed=SETTINGS.seed
@@ -88,7 +80,9 @@ rule train:
 rule estimate:
     """Simulate the test records, and apply one method to them."""
     input:
-        model_of,
+        lambda wildcards: expand(
+            MODEL, excitation=wildcards.excitation, variant=TRAINED_BY.get(wildcards.method, [])
+        ),
     output:
         ESTIMATES,
     log:
@@ -96,6 +90,8 @@ rule estimate:
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(EACH_RECORD),
     params:
         settings=uses(records=SETTINGS.records, seed=SETTINGS.seed),
         code=code_of("damping/estimate.py"),
@@ -114,9 +110,13 @@ rule tabulate:
         losses=f"{TABLES}/losses.csv",
     log:
         f"{LOGS}/tabulate.log",
+    group:
+        "finish"
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(),
     params:
         code=code_of("damping/tabulate.py"),
     script:
@@ -136,10 +136,26 @@ rule draw:
         pdf=expand("{picture}.pdf", picture=PICTURES),
     log:
         f"{LOGS}/draw.log",
+    group:
+        "finish"
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(),
     params:
         code=code_of("damping/draw.py"),
     script:
         "../workflow_scripts/damping/draw.py"
+
+
+onstart:
+    begin()
+
+
+onsuccess:
+    from vibscan.reporting.damping_tables import summary
+    from vibscan.reporting.tables import read_table
+
+    if planned("tabulate"):
+        print(f"\n{summary(read_table(SCORES))}\nTables, figures and models: {RESULTS}/")

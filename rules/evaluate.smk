@@ -1,4 +1,4 @@
-"""The test on set 3, and its tables: the paper's step 9."""
+# The test on set 3, and its tables: the paper's step 9.
 
 CONDITIONS = list(SETTINGS.evaluation.conditions)
 NOISE = uses(
@@ -6,38 +6,12 @@ NOISE = uses(
     repeats=SETTINGS.evaluation.repeats,
     seed=SETTINGS.seed,
 )
+DRAWS = 1 + len(SETTINGS.evaluation.snr_db) * SETTINGS.evaluation.repeats
 OWN_CLASSIFIERS = {
     name: own_code(f"methods.{name}.classifier", method.classifier, options=method.options)
     for name, method in SETTINGS.methods.items()
     if method.classifier
 }
-
-
-def scored(folder, conditions="{condition}"):
-    """The stores of all test records, and of those with a single patch."""
-    stem = f"{RESULTS}/{folder}/{{method}}"
-    paths = {"every": f"{stem}/evaluations", "single_patch": f"{stem}/single_patch"}
-    return {
-        name: (
-            directory(f"{path}/{conditions}.zarr")
-            if isinstance(conditions, str)
-            else [directory(f"{path}/{each}.zarr") for each in conditions]
-        )
-        for name, path in paths.items()
-    }
-
-
-def each_evaluation(output):
-    tests = [
-        ("classifiers" if name in OWN_CLASSIFIERS else "methods", name, CONDITIONS)
-        for name in SETTINGS.methods
-    ]
-    tests += [("predictions", name, list(table)) for name, table in STUDY.predictions.items()]
-    return [
-        path.format(method=name)
-        for folder, name, conditions in tests
-        for path in scored(folder, conditions)[output]
-    ] + other_evaluations(output)
 
 
 rule evaluate:
@@ -49,9 +23,13 @@ rule evaluate:
         **scored("methods"),
     log:
         f"{LOGS}/evaluate/{{method}}/{{condition}}.log",
+    group:
+        "evaluate"
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(holding(3), Need(0.002 * MEGABYTES[3] * DRAWS)),
     params:
         settings=NOISE,
         code=code_of("evaluate.py"),
@@ -72,6 +50,8 @@ rule evaluate_own:
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(holding(1, 2, 3), Need(sum(MEGABYTES.values()) * (2 + 0.002 * DRAWS))),
     params:
         settings=lambda wildcards: uses(
             classifier=method_of(wildcards).classifier,
@@ -98,9 +78,13 @@ rule score_predictions:
         **scored("predictions"),
     log:
         f"{LOGS}/score_predictions/{{method}}/{{condition}}.log",
+    group:
+        "evaluate"
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(holding(3)),
     params:
         settings=lambda wildcards: uses(
             predictions=STUDY.predictions[wildcards.method][wildcards.condition],
@@ -117,18 +101,22 @@ rule tabulate_scores:
         single_patch=each_evaluation("single_patch"),
         spot_checks=SPOT_CHECKS,
     output:
+        **({"single_patch": f"{TABLES}/single_patch.csv"} if SETTINGS.kind == "tank" else {}),
         macro_f1=f"{TABLES}/macro_f1.csv",
         accuracy=f"{TABLES}/accuracy.csv",
         balanced_accuracy=f"{TABLES}/balanced_accuracy.csv",
         class_scores=f"{TABLES}/class_scores.csv",
-        **({"single_patch": f"{TABLES}/single_patch.csv"} if SETTINGS.kind == "tank" else {}),
         confusion=directory(f"{TABLES}/confusion"),
         summary=f"{RESULTS}/summary.txt",
     log:
         f"{LOGS}/tabulate_scores.log",
+    group:
+        "finish"
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(),
     params:
         code=code_of("tabulate_scores.py"),
     script:

@@ -1,4 +1,4 @@
-"""What `vibscan export` needs: every set at every line."""
+# What `vibscan export` needs: every set at every line.
 
 from vibscan.datasets.export import INDEX
 
@@ -21,6 +21,8 @@ rule full_band:
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(),
     params:
         settings=uses(
             parts=EXPORTED,

@@ -1,11 +1,13 @@
-"""A study of responses from elsewhere: its files, its stages and its targets."""
-
-import shutil
+# A study of responses from elsewhere: its files, its stages and its targets.
 
 DATASET = f"{RESULTS}/datasets/set{{set}}/{{model}}.zarr"
 LEADING_ATTRIBUTE = next(iter(STUDY.sets[1].labels))
 FULL_BAND = list(STUDY.datasets)
 SPOT_CHECKS = []
+RECORDS = {number: len(scenarios) for number, scenarios in STUDY.sets.items()}
+# The lines and channels are unknown until the files are read, so one file's size stands for them.
+FILE_BYTES = (SETTINGS.labels.parent / STUDY.datasets[1, "fine"][0][0]).stat().st_size
+MEGABYTES = {number: 1e-6 * FILE_BYTES * count for number, count in RECORDS.items()}
 
 # No parameter, since moving the study must not count as a change.
 config["responses_folder"] = str(SETTINGS.labels.parent)
@@ -31,29 +33,7 @@ def rows_of(wildcards):
 
 
 include: "learning.smk"
-
-
-rule read_responses:
-    """Gather one set's fine or coarse files. They count by their content, as do their labels."""
-    output:
-        directory(DATASET),
-    log:
-        f"{LOGS}/read_responses/set{{set}}/{{model}}.log",
-    conda:
-        "../envs/vibscan.yaml"
-    threads: 1
-    params:
-        settings=lambda wildcards: uses(
-            files=STUDY.datasets[int(wildcards.set), wildcards.model],
-            rows=rows_of(wildcards),
-            reference=STUDY.datasets[1, "fine"][0],
-            responses=SETTINGS.responses,
-        ),
-        code=code_of("read_responses.py"),
-    script:
-        "../workflow_scripts/read_responses.py"
-
-
+include: "read.smk"
 include: "select.smk"
 include: "train.smk"
 include: "evaluate.smk"
@@ -65,18 +45,9 @@ ALL = [*rules.tabulate_scores.output, *DATASETS]
 FIGURES = []
 
 
-def withdraw():
-    """Remove the scores that this run outdates, even if it stops short of making them again."""
-    planned = {job.rule.name for job in workflow.dag.jobs}
-    due = {job.rule.name for job in workflow.dag.needrun_jobs() if job.output}
-    withdraw_due()
-    if "tabulate_scores" in due or (due and "tabulate_scores" not in planned):
-        shutil.rmtree(rules.tabulate_scores.output.confusion, ignore_errors=True)
-        for path in rules.tabulate_scores.output:
-            Path(path).unlink(missing_ok=True)
+onstart:
+    begin(kept=[rules.choose_ranking.output.table])
 
 
-def summarise():
-    if any(job.rule.name == "tabulate_scores" for job in workflow.dag.jobs):
-        summary = Path(rules.tabulate_scores.output.summary).read_text(encoding="utf-8")
-        print(f"\n{summary}\nTables: {TABLES}/")
+onsuccess:
+    print_scores()

@@ -1,4 +1,4 @@
-"""A campaign: read each file once, judge it against every baseline, and report over time."""
+# A campaign: read each file once, judge it against every baseline, and report over time.
 
 ENTRIES = STUDY.entries
 BASELINES = [key for key, entry in ENTRIES.items() if entry.baseline]
@@ -13,27 +13,22 @@ FIGURES = [f"{RESULTS}/figures/history.png"]
 ALL = [VERDICTS, *FIGURES]
 
 
-def withdraw():
-    withdraw_due()
-
-
-def summarise():
-    from vibscan.reporting.monitoring import summary
-    from vibscan.reporting.tables import read_table
-
-    if any(job.rule.name == "report_history" for job in workflow.dag.jobs):
-        print(f"\n{summary(read_table(VERDICTS))}Tables and figure: {RESULTS}/")
-
-
 rule measure:
     """Average a test, or identify a record's modes. Its file is no input, so it may be missing."""
     output:
         MEASURED,
     log:
         f"{LOGS}/measure/{{record}}.log",
+    group:
+        "measure"
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(
+            lambda wildcards: reading(1e-6 * sum(STUDY.source(wildcards.record)["stamp"][:1]), 8),
+            Need(20),
+        ),
     params:
         source=lambda wildcards: STUDY.source(wildcards.record),
         settings=uses(**STRUCTURE, mapping=SETTINGS.mapping, band=SETTINGS.band),
@@ -51,9 +46,13 @@ rule judge:
         FINDING,
     log:
         f"{LOGS}/judge/{{record}}.log",
+    group:
+        "judge"
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(Need(400 + 20 * len(BASELINES), 1500)),
     params:
         fills=lambda wildcards: uses(
             record=ENTRIES[wildcards.record].fill,
@@ -80,8 +79,22 @@ rule report_history:
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(Need(0.1 * len(ENTRIES), len(ENTRIES))),
     params:
         table=uses(rows=[entry._asdict() for entry in ENTRIES.values()]),
         code=code_of("monitor/report.py"),
     script:
         "../workflow_scripts/monitor/report.py"
+
+
+onstart:
+    begin()
+
+
+onsuccess:
+    from vibscan.reporting.monitoring import summary
+    from vibscan.reporting.tables import read_table
+
+    if planned("report_history"):
+        print(f"\n{summary(read_table(VERDICTS))}Tables and figure: {RESULTS}/")

@@ -1,23 +1,10 @@
-"""The robust method: its library, its scores on set 3, and its own targets."""
-
-from math import ceil
+# The robust method: its library, its scores on set 3, and its own targets.
 
 ROBUST_CONDITIONS = SETTINGS.robust_conditions
-FINE_TANK = STUDY.tank.changed(mesh=STUDY.meshes["fine"])
 LIBRARY = f"{RESULTS}/robust/libraries/fill{{fill}}.zarr"
 # `sample` is the study's, and `all` every record of set 3.
 ANSWERS = f"{RESULTS}/robust/{{scope,sample|all}}/{{condition}}"
 TRIALS = SETTINGS.robustness
-
-
-def records_at_a_fill(wildcards):
-    if wildcards.scope == "all":
-        return sys.maxsize
-    return ceil(SETTINGS.robust.records / len(SETTINGS.fills))
-
-
-def each_robust(pattern, scope="sample"):
-    return expand(pattern, scope=scope, condition=ROBUST_CONDITIONS)
 
 
 rule tabulate_library:
@@ -31,6 +18,8 @@ rule tabulate_library:
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(solving_fine(500), diagnosing(0)),
     params:
         settings=uses(tank=FINE_TANK),
         code=code_of("tabulate_library.py"),
@@ -50,6 +39,14 @@ rule diagnose_sample:
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(
+            reading(MEGABYTES[3] / len(SETTINGS.fills)),
+            lambda wildcards: diagnosing(
+                min(records_at_a_fill(wildcards), RECORDS[3] / len(SETTINGS.fills))
+                * (1 + len(SETTINGS.evaluation.snr_db))
+            ),
+        ),
     params:
         settings=lambda wildcards: uses(
             tank=STUDY.tank,
@@ -75,9 +72,13 @@ rule score_robust:
         overview=f"{ANSWERS}/overview.csv",
     log:
         f"{LOGS}/score_robust/{{scope}}/{{condition}}.log",
+    group:
+        "finish"
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(),
     params:
         settings=uses(grid=STUDY.tank.damage_grid, losses=SETTINGS.losses, seed=SETTINGS.seed),
         code=code_of("score_robust.py"),
@@ -93,9 +94,15 @@ rule tabulate_robust:
         f"{TABLES}/robust_{{scope,sample|all}}.csv",
     log:
         f"{LOGS}/tabulate_robust/{{scope}}.log",
+    group:
+        "finish"
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(),
+    params:
+        code=code_of("join_tables.py"),
     script:
         "../workflow_scripts/join_tables.py"
 
@@ -117,6 +124,11 @@ rule try_robustness:
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(
+            solving_fine(TRIALS.healthy + 10 * TRIALS.damaged),
+            diagnosing((TRIALS.healthy + 10 * TRIALS.damaged) / len(TRIALS.fills)),
+        ),
     params:
         settings=uses(
             tank=FINE_TANK,
@@ -142,6 +154,8 @@ rule robustness:
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(),
     params:
         code=code_of("tabulate_robustness.py"),
     script:
@@ -160,6 +174,8 @@ rule map_detectability:
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(diagnosing(len(SETTINGS.fills))),
     params:
         settings=uses(tank=FINE_TANK, seed=SETTINGS.seed),
         code=code_of("map_detectability.py"),
@@ -179,6 +195,8 @@ rule detectability:
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(),
     params:
         settings=uses(tank=STUDY.tank),
         code=code_of("draw_detectability.py"),

@@ -1,4 +1,4 @@
-"""The selection of lines, from set 1 alone: the paper's steps 3 to 6."""
+# The selection of lines, from set 1 alone: the paper's steps 3 to 6.
 
 
 RANKINGS = sorted(SETTINGS.ranking.methods)
@@ -11,33 +11,6 @@ OWN_RANKINGS = {
 }
 
 
-def judging(rankings, fraction):
-    return uses(
-        rankings=rankings,
-        fraction=fraction,
-        folds=SETTINGS.ranking.folds,
-        network=SETTINGS.network,
-        split_by=SETTINGS.split.by,
-        attribute=LEADING_ATTRIBUTE,
-        seed=SETTINGS.seed,
-    )
-
-
-def search_inputs(mesh):
-    """On the fine mesh alone, the search has no fine-coarse constraint."""
-    cheap = [] if mesh == "fine" else [mesh]
-    return {
-        "fine": each_fill(DATASET, set=1, model="fine"),
-        "cheap": each_fill(DATASET, set=1, model=cheap),
-        "rankings": [BEST_RANKING, *expand(rules.rank_agreement.output, model=cheap)],
-    }
-
-
-def search_of(wildcards):
-    guidance = SETTINGS.methods[selector_of(wildcards)].guidance
-    return dict(SETTINGS.search, guidance=guidance or SETTINGS.search.guidance)
-
-
 rule rank_lines:
     """Rank the lines by their sensitivity to damage, in one way."""
     input:
@@ -46,10 +19,22 @@ rule rank_lines:
         directory(f"{RESULTS}/rankings/sensitivity/{{ranking}}.zarr"),
     log:
         f"{LOGS}/rank_lines/{{ranking}}.log",
+    priority: TOWARD_MODEL
     conda:
         "../envs/vibscan.yaml"
     threads: 1
-    priority: TOWARD_MODEL
+    resources:
+        **needs(
+            holding(1),
+            Need(
+                MEGABYTES[1]
+                * (
+                    0.1
+                    + 0.002 * SETTINGS.ranking.forest_trees
+                    + 0.005 * SETTINGS.ranking.boosting_rounds
+                )
+            ),
+        ),
     params:
         settings=lambda wildcards: uses(
             name=RANKING_FILES[wildcards.ranking],
@@ -72,10 +57,12 @@ rule judge_rankings:
         directory(f"{RESULTS}/rankings/judged/{{fraction}}.zarr"),
     log:
         f"{LOGS}/judge_rankings/{{fraction}}.log",
+    priority: TOWARD_MODEL
     conda:
         "../envs/vibscan.yaml"
     threads: 1
-    priority: TOWARD_MODEL
+    resources:
+        **needs(holding(1), lambda wildcards: judging_need(len(RANKINGS), wildcards.fraction)),
     params:
         settings=lambda wildcards: judging(RANKINGS, wildcards.fraction),
         code=code_of("judge_rankings.py"),
@@ -92,6 +79,8 @@ use rule judge_rankings as judge_all_lines with:
     log:
         f"{LOGS}/judge_all_lines.log",
     priority: 0
+    resources:
+        **needs(holding(1), judging_need(1, 1)),
     params:
         settings=judging(["all"], 1),
         code=code_of("judge_rankings.py"),
@@ -107,10 +96,12 @@ rule choose_ranking:
         table=f"{TABLES}/rankings.csv",
     log:
         f"{LOGS}/choose_ranking.log",
+    priority: TOWARD_MODEL
     conda:
         "../envs/vibscan.yaml"
     threads: 1
-    priority: TOWARD_MODEL
+    resources:
+        **needs(),
     params:
         settings=uses(rankings=RANKINGS),
         code=code_of("choose_ranking.py"),
@@ -127,10 +118,12 @@ rule rank_agreement:
         directory(f"{RESULTS}/rankings/agreement/{{model}}.zarr"),
     log:
         f"{LOGS}/rank_agreement/{{model}}.log",
+    priority: TOWARD_MODEL
     conda:
         "../envs/vibscan.yaml"
     threads: 1
-    priority: TOWARD_MODEL
+    resources:
+        **needs(holding(1, 1)),
     params:
         code=code_of("rank_agreement.py"),
     script:
@@ -147,10 +140,12 @@ rule cart_lines:
         f"{LOGS}/cart_lines/{{selection}}.log",
     wildcard_constraints:
         selection="cart-[a-z]+",
+    priority: TOWARD_MODEL
     conda:
         "../envs/vibscan.yaml"
     threads: 1
-    priority: TOWARD_MODEL
+    resources:
+        **needs(holding(1, 2), Need(0.15 * (MEGABYTES[1] + MEGABYTES[2]))),
     params:
         settings=uses(attribute=LEADING_ATTRIBUTE, seed=SETTINGS.seed),
         code=code_of("cart_lines.py"),
@@ -168,10 +163,12 @@ rule search_lines:
         f"{LOGS}/search_lines/{{selection}}.log",
     wildcard_constraints:
         selection="search-[a-z-]+",
+    priority: TOWARD_MODEL
     conda:
         "../envs/vibscan.yaml"
     threads: 1
-    priority: TOWARD_MODEL
+    resources:
+        **needs(holding(1, 1), searching([SETTINGS.search])),
     params:
         settings=lambda wildcards: uses(
             search=search_of(wildcards),
@@ -199,6 +196,8 @@ if SETTINGS.search_grid:
         conda:
             "../envs/vibscan.yaml"
         threads: 1
+        resources:
+            **needs(holding(1, 1), lambda wildcards: searching(GRID_PARTS[int(wildcards.part)])),
         params:
             settings=lambda wildcards: uses(
                 searches=GRID_PARTS[int(wildcards.part)],
@@ -219,5 +218,9 @@ if SETTINGS.search_grid:
         conda:
             "../envs/vibscan.yaml"
         threads: 1
+        resources:
+            **needs(),
+        params:
+            code=code_of("join_tables.py"),
         script:
             "../workflow_scripts/join_tables.py"

@@ -1,4 +1,4 @@
-"""Scenarios, bands and datasets: the paper's steps 1 and 2, and the data of steps 8 and 9."""
+# Scenarios, bands and datasets: the paper's steps 1 and 2, and the data of steps 8 and 9.
 
 
 SEARCHED_MESHES = {m.mesh for m in SETTINGS.methods.values() if m.selection == "search"}
@@ -19,6 +19,8 @@ rule split_scenarios:
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(Need(1e-3 * SCENARIO_COUNT, 5e-3 * SCENARIO_COUNT)),
     params:
         settings=uses(
             grid=STUDY.tank.damage_grid,
@@ -37,12 +39,16 @@ rule find_band:
         directory(BAND),
     log:
         f"{LOGS}/find_band/fill{{fill}}.log",
+    group:
+        "find_band"
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(solving_fine(0)),
     params:
         settings=uses(
-            tank=STUDY.tank.changed(mesh=STUDY.meshes["fine"]),
+            tank=FINE_TANK,
             band=SETTINGS.band,
         ),
         code=code_of("find_band.py"),
@@ -59,10 +65,12 @@ rule simulate:
         directory(DATASET),
     log:
         f"{LOGS}/simulate/set{{set}}/{{model}}/fill{{fill}}.log",
+    priority: lambda wildcards: 0 if wildcards.set == "3" else TOWARD_MODEL
     conda:
         "../envs/vibscan.yaml"
     threads: 1
-    priority: lambda wildcards: 0 if wildcards.set == "3" else TOWARD_MODEL
+    resources:
+        **needs(lambda wildcards: simulating_set(wildcards.set, wildcards.model)),
     params:
         settings=lambda wildcards: uses(simulation=STUDY.simulation(wildcards.model)),
         code=code_of("simulate.py"),
@@ -80,10 +88,12 @@ rule complete:
         directory(COMPLETION),
     log:
         f"{LOGS}/complete/{{selection}}/fill{{fill}}.log",
+    priority: TOWARD_MODEL
     conda:
         "../envs/vibscan.yaml"
     threads: 1
-    priority: TOWARD_MODEL
+    resources:
+        **needs(lambda wildcards: simulating_set(2, SETTINGS.methods[selector_of(wildcards)].mesh)),
     params:
         settings=lambda wildcards: uses(
             simulation=STUDY.simulation(SETTINGS.methods[selector_of(wildcards)].mesh),
@@ -96,10 +106,7 @@ rule complete:
 rule spot_check:
     """Fail the study if one fill's datasets disagree with the direct solver."""
     input:
-        [
-            DATASET.format(set=number, model=model, fill="{fill}")
-            for number, model in CHECKED
-        ],
+        [DATASET.format(set=number, model=model, fill="{fill}") for number, model in CHECKED],
     output:
         SPOT_CHECK,
     log:
@@ -107,12 +114,21 @@ rule spot_check:
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(
+            reading(MEGABYTES[1] / len(SETTINGS.fills)),
+            solving(
+                FINE_TANK,
+                "direct",
+                len(CHECKED) * SETTINGS.spot_check.scenarios,
+                SETTINGS.spot_check.lines,
+            ),
+        ),
     params:
         settings=uses(
             spot_check=SETTINGS.spot_check,
             datasets={
-                f"set{number}/{model}": STUDY.simulation(model)
-                for number, model in CHECKED
+                f"set{number}/{model}": STUDY.simulation(model) for number, model in CHECKED
             },
         ),
         code=code_of("spot_check.py"),

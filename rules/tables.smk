@@ -1,6 +1,4 @@
-"""The paper's Tables 2 and 4 to 8, and its published values beside ours."""
-
-import hashlib
+# The paper's Tables 2 and 4 to 8, and its published values beside ours.
 
 from vibscan.datasets.catalogue import tank_catalogue
 
@@ -14,19 +12,7 @@ SCORED = [
 ]
 
 
-def transfer_methods():
-    """Each method that learns the level from some fills only, after its twins that see all."""
-    level = {n: m for n, m in SETTINGS.methods.items() if "level" in (m.attributes or LABELS)}
-    return {
-        name: twin.fills or SETTINGS.fills
-        for reduced, method in level.items()
-        if method.fills
-        for name, twin in level.items()
-        if name == reduced or (twin.lines_name == method.lines_name and not twin.fills)
-    }
-
-
-TRANSFER = transfer_methods()
+TRANSFER = transfer_methods(SETTINGS)
 
 
 rule tabulate_frequencies:
@@ -35,12 +21,16 @@ rule tabulate_frequencies:
         f"{TABLES}/table_02_frequencies.csv",
     log:
         f"{LOGS}/tabulate_frequencies.log",
+    group:
+        "finish"
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(solving_fine(0)),
     params:
         settings=uses(
-            tank=STUDY.tank.changed(mesh=STUDY.meshes["fine"]),
+            tank=FINE_TANK,
             fills=sorted({0, *SETTINGS.fills}),
         ),
         code=code_of("tabulate_frequencies.py"),
@@ -54,14 +44,18 @@ rule tabulate_paper:
         scores=rules.tabulate_scores.output.macro_f1,
         classes=rules.tabulate_scores.output.class_scores,
     output:
-        macro_f1=f"{TABLES}/table_04_macro_f1.csv",
         **{name: f"{TABLES}/table_{CLASS_TABLES[name]}_{name}_f1.csv" for name in SCORED},
         **({"transfer": f"{TABLES}/table_08_transfer.csv"} if TRANSFER else {}),
+        macro_f1=f"{TABLES}/table_04_macro_f1.csv",
     log:
         f"{LOGS}/tabulate_paper.log",
+    group:
+        "finish"
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(),
     params:
         settings=uses(variants=VARIANTS, attributes=SCORED, transfer=TRANSFER),
         code=code_of("tabulate_paper.py"),
@@ -69,21 +63,16 @@ rule tabulate_paper:
         "../workflow_scripts/tabulate_paper.py"
 
 
-def content_of(path):
-    """A file counts by its content, so that a fresh checkout reruns nothing."""
-    return hashlib.sha256((ROOT / path).read_bytes()).hexdigest()[:16]
-
-
 rule compare_published:
     """Put our values beside the paper's, and decide its claims. Only the report follows."""
     input:
+        **dict(rules.tabulate_costs.output.items()),
         frequencies=rules.tabulate_frequencies.output[0],
         scores=rules.tabulate_scores.output.macro_f1,
         classes=rules.tabulate_scores.output.class_scores,
         single_patch=rules.tabulate_scores.output.single_patch,
         rankings=rules.choose_ranking.output.table,
         search=[lines_of(LEADING)] if MAIN[LEADING].selection == "search" else [],
-        **dict(rules.tabulate_costs.output.items()),
     output:
         published=f"{TABLES}/published.csv",
         claims=f"{TABLES}/published_claims.csv",
@@ -91,11 +80,15 @@ rule compare_published:
         cost_claims=f"{TABLES}/published_measured_claims.csv",
     log:
         f"{LOGS}/compare_published.log",
+    group:
+        "finish"
     conda:
         "../envs/vibscan.yaml"
     threads: 1
+    resources:
+        **needs(),
     params:
-        data=content_of("workflow_scripts/vibscan/reporting/published.yaml"),
+        data=content_of(PACKAGE / "reporting/published.yaml"),
         code=code_of("compare_published.py"),
     script:
         "../workflow_scripts/compare_published.py"

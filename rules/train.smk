@@ -1,4 +1,4 @@
-"""The model of each method: the paper's steps 7 and 8."""
+# The model of each method: the paper's steps 7 and 8.
 
 
 rule train:
@@ -10,10 +10,14 @@ rule train:
         directory(MODEL),
     log:
         f"{LOGS}/train/{{method}}.log",
+    priority: TOWARD_MODEL
     conda:
         "../envs/vibscan.yaml"
     threads: 1
-    priority: TOWARD_MODEL
+    resources:
+        **needs(
+            holding(1, 2), learning(max(SETTINGS.ranking.fractions), RECORDS[1] + RECORDS[2], 4)
+        ),
     params:
         settings=lambda wildcards: uses(
             network=SETTINGS.network,

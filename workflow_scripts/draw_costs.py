@@ -8,6 +8,6 @@ from vibscan.study.jobs import running
 with running(globals()["snakemake"]) as job, styled():
     tables = {name: read_table(path) for name, path in job.input.items()}
     scores = tables["scores"][~tables["scores"]["method"].isin(job.params.settings["variants"])]
-    save_figure(time_and_memory(tables["solvers"]), job.output.solvers[0])
+    save_figure(time_and_memory(tables["solvers"]), job.output.figure_11_time_and_memory)
     comparison = method_comparison(tables["costs"], tables["storage"], scores)
-    save_figure(comparison, job.output.methods[0])
+    save_figure(comparison, job.output.figure_14_methods)

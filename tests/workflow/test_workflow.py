@@ -202,7 +202,7 @@ def test_the_structures_content_counts_and_its_path_does_not(copy):
 )
 def test_a_change_of_code_reruns_just_what_imports_it(study, tmp_path, module, rules):
     shutil.copy2(ROOT / "Snakefile", tmp_path)
-    for name in ("rules", "envs", "workflow_scripts"):
+    for name in ("rules", "envs", "profiles", "workflow_scripts"):
         shutil.copytree(ROOT / name, tmp_path / name)
     with (tmp_path / "workflow_scripts/vibscan" / module).open("a") as file:
         file.write("CHANGED = True\n")
@@ -243,7 +243,7 @@ def test_no_scores_are_written_unless_the_spot_check_passes(copy):
 
 def test_a_mistake_is_one_line_before_any_job(fresh):
     printed = fresh.run("--config", "fills=[1.2]", study=(), status=2)
-    assert re.fullmatch(r"Error: .*config.yaml with --config: fills.0: .*\n", printed)
+    assert re.fullmatch(r"Using workflow specific profile .*\nError: .*config.yaml with --config: fills.0: .*\n", printed)
     assert not (fresh.path / "results").exists()
 
 

@@ -12,10 +12,13 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from vibscan.cli import compare, diagnose, export, frf, identify, inspect, modes, track
+from vibscan import __version__
+from vibscan.cli import compare, diagnose, export, frf, identify, init, inspect, modes, run, track
 from vibscan.values.errors import InputError
 
 COMMANDS = {
+    "init": init,
+    "run": run,
     "modes": modes,
     "frf": frf,
     "inspect": inspect,
@@ -35,13 +38,17 @@ class _Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and return the exit status: 0, or 2 for a user's mistake."""
     parser = _Parser(prog="vibscan", description="Find modes and damage from vibration.")
+    parser.add_argument("--version", action="version", version=f"vibscan {__version__}")
     commands = parser.add_subparsers(title="commands", dest="command", required=True)
     for name, module in COMMANDS.items():
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
         command.add_argument("--json", action="store_true", help="print JSON in place of the table")
     try:
-        arguments = parser.parse_args(argv)
+        arguments, unknown = parser.parse_known_args(argv)
+        if unknown and "passed_on" not in arguments:
+            parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+        arguments.passed_on = unknown
         result = COMMANDS[arguments.command].run(arguments)
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from vibscan.commands.identifying import track as track
     from vibscan.commands.inspecting import Inspection as Inspection
     from vibscan.commands.inspecting import inspect as inspect
+    from vibscan.commands.launching import init as init
+    from vibscan.commands.launching import run as run
     from vibscan.commands.simulating import frf as frf
     from vibscan.commands.simulating import modes as modes
     from vibscan.commands.simulating import sloshing as sloshing
@@ -27,6 +29,7 @@ _NAMES = {
     "finding": ["Finding", "MemberLoss", "Patch"],
     "identifying": ["Tracking", "identify", "track"],
     "inspecting": ["Inspection", "inspect"],
+    "launching": ["init", "run"],
     "simulating": ["frf", "modes", "sloshing"],
 }
 __all__ = [name for names in _NAMES.values() for name in names]

@@ -1,13 +1,18 @@
 """What every rule's script does first and last."""
 
+import errno
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from time import perf_counter
 from typing import Any
 
+from filelock import FileLock
+
+from vibscan.study.provenance import require_unchanged, write_records
+from vibscan.study.runs import STATE, cannot_write, read_run, require_same_sources
 from vibscan.values.errors import InputError
 
 
@@ -19,15 +24,40 @@ def running(job: Any) -> Iterator[Any]:
         os.environ[f"TF_NUM_{pool}_THREADS"] = str(job.threads)
     # TensorFlow then skips loading Keras, which no job uses.
     os.environ["TF_USE_LEGACY_KERAS"] = "1"
-    start = perf_counter()
-    with os.fdopen(os.dup(2), "w") as terminal, Path(job.log[0]).open("w") as log:
-        # The descriptors, not sys.stderr: TensorFlow and MKL write from C.
-        os.dup2(log.fileno(), 1)
-        os.dup2(log.fileno(), 2)
+    with os.fdopen(os.dup(2), "w") as terminal:
         try:
-            yield job
+            with _logged(job), _recorded(job):
+                yield job
         except InputError as error:
-            for stream in (sys.stdout, terminal):
-                print(f"Error: {error}", file=stream)
+            for stream in (terminal, sys.stdout):
+                with suppress(OSError):  # the log may be on a full disk
+                    print(f"Error: {error}", file=stream, flush=True)
             sys.exit(2)
-    print(f"{job.rule} took {perf_counter() - start:.1f} s")
+
+
+@contextmanager
+def _logged(job: Any) -> Iterator[None]:
+    try:
+        # The lock makes this job wait for its twin, if that has outlived a killed run.
+        with FileLock(STATE / job.log[0]), Path(job.log[0]).open("w") as log:
+            # The descriptors, not sys.stderr: TensorFlow and MKL write from C.
+            os.dup2(log.fileno(), 1)
+            os.dup2(log.fileno(), 2)
+            yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        raise cannot_write(job.output[0], error) from None
+
+
+@contextmanager
+def _recorded(job: Any) -> Iterator[None]:
+    start, results = perf_counter(), Path(job.config["results"])
+    run = read_run(results)
+    require_unchanged(job.input, results)
+    yield
+    own = [name for name in sys.modules if name.partition(".")[0] in ("vibscan", "__main__")]
+    require_same_sources(run, (str(sys.modules[name].__file__) for name in own))
+    made = {"rule": job.rule, "code": job.params.get("code"), "inputs": list(job.input)}
+    write_records(job.output, results, made | run["study"])
+    print(f"{job.rule} took {perf_counter() - start:.1f} s", flush=True)

@@ -8,6 +8,8 @@ from functools import cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
+# Where the Snakefile is: a wheel carries the workflow inside the package, and a checkout around it.
+WORKFLOW = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parents[1]
 
 
 def source_hash(script: Path, package: Path = PACKAGE) -> str:

@@ -1,0 +1,97 @@
+"""One run of a study: its hold on the results' folder, and what it started from."""
+
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from vibscan.measurements.output import whole_file
+from vibscan.values.errors import InputError
+
+RUN = "provenance/run.json"
+# Beside Snakemake's own records, so that they are kept or lost together.
+STATE = Path(".snakemake/vibscan")
+_AGAIN = "run the same command again, which redoes only what the change outdates"
+
+
+def checksum(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def describe_run(study: dict[str, Any], folders: Iterable[Path]) -> dict[str, Any]:
+    """The study, the time, and a checksum of each Python file in the folders."""
+    files = {file.resolve() for folder in folders for file in folder.rglob("*.py")}
+    sources = {str(file): checksum(file)[:16] for file in sorted(files)}
+    return {"study": study, "started": datetime.now(UTC).isoformat(), "sources": sources}
+
+
+def begin_run(results: Path, run: dict[str, Any]) -> FileLock:
+    """Take the study's folder for as long as the returned lock, or this process, lives."""
+    lock = FileLock(STATE / f"{results.name}.lock", blocking=False, thread_local=False)
+    try:
+        lock.acquire()
+        (results / RUN).parent.mkdir(parents=True, exist_ok=True)
+    except Timeout:
+        raise InputError(
+            f"{results}: another run is at work here; wait for it, or give this study another name"
+        ) from None
+    except OSError as error:
+        raise cannot_write(results, error) from None
+    # What killed jobs had half written.
+    for draft in [*results.rglob(".*.zarr.*"), *results.rglob(".vibscan.*")]:
+        shutil.rmtree(draft, ignore_errors=True)
+    with whole_file(results / RUN) as one, whole_file(_twin(results)) as other:
+        for draft in (one, other):
+            draft.write_text(json.dumps(run, indent=1), encoding="utf-8")
+    return lock
+
+
+def outdate_strangers(results: Path, is_result: Callable[[Path], bool]) -> None:
+    """Have the results made again unless Snakemake's records are of this very folder.
+
+    Without its records, Snakemake takes any file that is newer than its script for fresh.
+    """
+    run, twin = results / RUN, _twin(results)
+    if not (run.exists() and twin.exists() and checksum(run) == checksum(twin)):
+        for path in filter(is_result, results.rglob("*")):
+            stamp = path / ".snakemake_timestamp"
+            try:
+                os.utime(stamp if stamp.exists() else path, (1, 1))
+            except OSError as error:
+                raise cannot_write(path, error) from None
+
+
+def read_run(results: Path) -> dict[str, Any]:
+    try:
+        return json.loads((results / RUN).read_bytes())
+    except (OSError, ValueError):
+        raise InputError(f"{results / RUN}: was lost during the run; {_AGAIN}") from None
+
+
+def require_same_study(results: Path, study: dict[str, Any]) -> None:
+    """A job on a cluster reads the study's files anew, maybe hours after its run began."""
+    if read_run(results)["study"] != study:
+        raise InputError(f"the study or its structure was edited during the run; {_AGAIN}")
+
+
+def require_same_sources(run: dict[str, Any], files: Iterable[str]) -> None:
+    """Snakemake would record the work of edited code under the hash of the old."""
+    for file in map(os.path.realpath, files):
+        if file in run["sources"] and not checksum(Path(file)).startswith(run["sources"][file]):
+            raise InputError(f"{file}: was edited during the run; {_AGAIN}")
+
+
+def cannot_write(path: object, error: OSError) -> InputError:
+    cure = "free some space or allow writing, and run the same command again"
+    return InputError(f"{path}: cannot write ({error.strerror}); {cure}")
+
+
+def _twin(results: Path) -> Path:
+    return STATE / f"{results.name}.json"
