@@ -41,6 +41,15 @@ def test_hammer_tests_responses_and_decibels_are_compared_with_each_other(vibsca
     assert re.search(r"soft.csv +yes(?s:.*) -2\.1\d +0\.\d+ +yes", vibscan(line, 2).out)
 
 
+def test_a_baseline_in_another_band_has_no_say(vibscan):
+    write_frf("low.csv", response(modes(47), np.linspace(5, 35, 200)))
+    write_frf("high.csv", response(modes(47), np.linspace(40, 90, 200)))
+    [apart] = commands.compare("low.csv", "high.csv")
+    [shared] = commands.compare("low.csv", ["high.csv", "low.csv"])
+    assert (apart.changed, shared.changed) == (None, False)
+    assert "no clear peak in the band that they share" in apart.reason
+
+
 def test_tables_of_modes_are_compared_by_their_sensors_names(vibscan):
     save("old.csv", "frequency_hz,A,B", np.c_[[20, 47, 64], SHAPES])
     save("new.csv", "ch2,frequency_hz,a", np.c_[-SHAPES[:, 1], [19, 47, 64], SHAPES[:, 0]])

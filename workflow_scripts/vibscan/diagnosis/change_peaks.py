@@ -32,8 +32,8 @@ class Peaks(NamedTuple):
 def peaks_of(frf: Frf) -> Peaks:
     """Of complex responses, or of their magnitudes."""
     hertz, found = frf.hertz, []
-    values = frf.values / np.quantile(np.abs(frf.values), 0.75, axis=0).clip(1e-150)
     if len(hertz) >= LEAST_LINES:
+        values = frf.values / np.quantile(np.abs(frf.values), 0.75, axis=0).clip(1e-150)
         power = np.square(np.abs(values)).mean(axis=1) + 1e-300
         lines, shape = signal.find_peaks(power, prominence=0, width=0, rel_height=0.5)
         heights = power[lines] / np.maximum(power[lines] - shape["prominences"], 1e-300)
@@ -52,7 +52,7 @@ def peaks_of(frf: Frf) -> Peaks:
                 found.append((*pole, np.abs(values[lines[n]]), clarity[n] >= 1, far))
     if not found:
         none = np.zeros(0)
-        return Peaks(none, none, np.zeros((0, values.shape[1])), none > 0, none)
+        return Peaks(none, none, np.zeros((0, len(frf.channels))), none > 0, none)
     return Peaks(*map(np.array, zip(*found, strict=True)))
 
 
