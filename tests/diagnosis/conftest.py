@@ -1,11 +1,13 @@
 """A small tank, and records from a finer model of it with the other shell and other material."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 import pytest
 
-from vibscan.diagnosis.tabulation import tabulate
+from vibscan.diagnosis.diagnoser import _top
+from vibscan.diagnosis.storage import cached_library
 from vibscan.dynamics.natural import first_frequency
 from vibscan.dynamics.solvers import simulator
 from vibscan.structures.tank import Tank
@@ -32,9 +34,13 @@ class Bench:
 
     def __init__(self):
         self.hertz = first_frequency(self.tank, self.fill) * np.linspace(0.8, 2.4, 600)
-        self.library = tabulate(self.tank, self.fill, self.hertz[-1])
         self.finer = self.tank.changed(mesh={"around": 84, "along": 18, "radial": 6}, shell="mitc4")
         self.truth = simulator(self.finer, self.fill, self.hertz[-1])
+
+    @cached_property
+    def library(self):
+        """The very one that a diagnoser takes, so that it is simulated once."""
+        return cached_library(self.tank, self.fill, _top(self), 1)
 
     def record(
         self, label="intact", snr_db=20, *, young=1.0, seed=0, hertz=None, fill=fill, **tank
@@ -51,7 +57,7 @@ class Bench:
 
 
 @pytest.fixture(scope="session")
-def bench():
+def bench(cache):
     return Bench()
 
 

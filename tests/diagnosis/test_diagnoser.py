@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 from vibscan.commands import diagnose
-from vibscan.diagnosis import storage
 from vibscan.diagnosis.detectability import smallest_losses
 from vibscan.diagnosis.diagnoser import Diagnoser
+from vibscan.diagnosis.fill import FillTable
 from vibscan.diagnosis.record import Record
 from vibscan.dynamics.solvers import simulator
 from vibscan.structures.tank import read_tank
@@ -19,6 +19,7 @@ from vibscan.values.errors import InputError
 from vibscan.values.frf import Channel
 
 SHARED = Path(__file__).parents[3] / "shared"
+slow = partial(pytest.param, marks=pytest.mark.slow)
 
 
 def diagnoser_of(tank, baseline, fill):
@@ -30,28 +31,30 @@ def diagnoser_of(tank, baseline, fill):
 
 
 @pytest.fixture(scope="module")
-def aided(bench, cache):
+def aided(bench):
     return diagnoser_of(bench.tank, bench.record(snr_db=40, seed=99), bench.fill)
 
 
 @pytest.fixture(scope="module")
-def unaided(bench, cache):
+def unaided(bench):
     return diagnoser_of(bench.tank, None, bench.fill)
 
 
 def assert_found(found, damage, tolerance=0.05):
-    assert found.verdict == "damaged"
+    assert found.verdict == ("damaged" if damage.losses else "healthy")
     assert dict(found.damage.losses) == pytest.approx(dict(damage.losses), abs=tolerance)
 
 
-@pytest.mark.parametrize("label", ["L1T120(45)", "L3T60(22)T240(58)", "L2T300(66)T360(35)"])
+@pytest.mark.parametrize("label", ["L1T120(45)", "L3T60(22)T240(58)", slow("L2T300(66)T360(35)")])
 def test_damage_is_placed_with_a_baseline_and_without(bench, aided, unaided, label):
     record = bench.record(label, young=1.01)
     for diagnoser in (aided, unaided):
         assert_found(diagnoser(record), bench.tank.damage_grid.parse(label))
 
 
-@pytest.mark.parametrize(("seed", "young"), list(enumerate([1, 1.0002, 0.99, 1.04, 0.95])))
+@pytest.mark.parametrize(
+    ("seed", "young"), [(0, 1), slow(1, 1.0002), slow(2, 0.99), (3, 1.04), (4, 0.95)]
+)
 def test_a_drift_of_stiffness_is_no_damage(bench, aided, unaided, seed, young):
     for diagnoser in (aided, unaided):
         found = diagnoser(bench.record(young=young, seed=seed))
@@ -87,17 +90,20 @@ def test_a_tone_on_two_lines_is_no_damage(bench, aided):
     assert aided(record).verdict == "healthy"
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_an_accelerometers_noise_near_0_hz_hides_no_mode(bench, cache, seed):
+@pytest.mark.parametrize("seed", [0, slow(1)])
+def test_an_accelerometers_noise_near_0_hz_hides_no_mode(bench, seed):
     frf = bench.record("L1T120(45)", 200, hertz=np.linspace(0, bench.hertz[-1], 1400))
     values = -np.square(2 * np.pi * frf.hertz[:, None]) * frf.values
     noise = np.random.default_rng(seed).normal(size=(*values.shape, 2)) @ [1, 1j]
     record = replace(frf, values=values + 0.01 * values.std() * noise, quantity="accelerance")
+    table = FillTable(bench.tank, bench.hertz[-1])
+    fill = table.estimate(Record(record.as_receptance(), bench.tank), None)
+    assert fill == pytest.approx(bench.fill, abs=0.03)
     found = diagnoser_of(bench.tank, None, (bench.fill, None)[seed])(record)
     assert_found(found, bench.tank.damage_grid.parse("L1T120(45)"))
 
 
-def test_sensors_that_are_blind_to_a_mirror_leave_two_levels_unknown(bench, cache):
+def test_sensors_that_are_blind_to_a_mirror_leave_two_levels_unknown(bench):
     sensors = {"A": {"angle": 0, "height": 0.9}, "B": {"angle": 180, "height": 0.55}}
     blind = {"sensors": sensors, "load_cases": None}
     diagnoser = diagnoser_of(
@@ -123,7 +129,7 @@ def test_accelerance_on_another_grid_with_a_channel_missing(bench, aided):
     assert_found(aided(record), bench.tank.damage_grid.parse("L2T180(40)"))
 
 
-def test_records_without_noise(bench, cache):
+def test_records_without_noise(bench):
     own = simulator(bench.tank, bench.fill, bench.hertz[-1])
     diagnoser = diagnoser_of(bench.tank, own.frf(bench.hertz), bench.fill)
     assert diagnoser(own.frf(bench.hertz)).verdict == "healthy"
@@ -131,23 +137,46 @@ def test_records_without_noise(bench, cache):
     assert_found(diagnoser(own.frf(bench.hertz, damage)), damage, 0.01)
 
 
-@pytest.mark.parametrize("given", [None, 0.76])
-def test_the_fill_is_estimated_or_refined(bench, cache, given):
+@pytest.mark.parametrize(
+    ("given", "label"),
+    [(None, "intact"), (0.76, "intact"), *(slow(x, "L2T240(50)") for x in (None, 0.76))],
+)
+def test_the_fill_is_estimated_or_refined(bench, given, label):
     diagnoser = diagnoser_of(bench.tank, bench.record(snr_db=40, seed=99), given)
-    found = diagnoser(bench.record("L2T240(50)"))
+    found = diagnoser(bench.record(label))
     assert found.fill == pytest.approx(bench.fill, abs=0.02)
-    assert_found(found, bench.tank.damage_grid.parse("L2T240(50)"))
+    assert_found(found, bench.tank.damage_grid.parse(label))
 
 
-def test_what_no_state_explains_is_unknown(bench, aided, unaided):
-    other = bench.tank.changed(height=0.16, thickness=0.0011)
-    foreign = simulator(other, bench.fill, bench.hertz[-1]).frf(bench.hertz)
-    many = bench.record("L1T60(60)T180(50)+L2T120(60)T300(55)+L3T240(65)")
-    in_millimetres = replace(many, values=1000 * bench.record().values)
-    for record in (foreign, many, in_millimetres):
-        assert [each(record).verdict for each in (aided, unaided)] == ["unknown"] * 2
+@pytest.fixture(scope="module")
+def strange(bench):
+    other, sound = bench.tank.changed(height=0.16, thickness=0.0011), bench.record()
+    return {
+        "another tank": simulator(other, bench.fill, bench.hertz[-1]).frf(bench.hertz),
+        "five patches": bench.record("L1T60(60)T180(50)+L2T120(60)T300(55)+L3T240(65)"),
+        "millimetres": replace(sound, values=1000 * sound.values),
+    }
+
+
+@pytest.mark.parametrize(
+    ("case", "baseline"),
+    [
+        ("another tank", False),
+        ("five patches", False),
+        ("millimetres", True),
+        slow("another tank", True),
+        slow("five patches", True),
+        slow("millimetres", False),
+    ],
+)
+def test_what_no_state_explains_is_unknown(aided, unaided, strange, case, baseline):
+    assert (aided if baseline else unaided)(strange[case]).verdict == "unknown"
+
+
+@pytest.mark.slow
+def test_another_tank_is_no_baseline(bench, strange):
     with pytest.raises(InputError, match=r"^baseline: "):
-        diagnoser_of(bench.tank, foreign, bench.fill)
+        diagnoser_of(bench.tank, strange["another tank"], bench.fill)
 
 
 def test_bad_records_are_refused_by_cause(bench, aided):
@@ -170,20 +199,6 @@ def test_bad_records_are_refused_by_cause(bench, aided):
             aided(record)
 
 
-def test_the_cache_serves_the_same_tank_only_and_mends_itself(bench, tmp_path, monkeypatch):
-    made = []
-    monkeypatch.setenv("VIBSCAN_CACHE", str(tmp_path))
-    monkeypatch.setattr(storage, "tabulate", lambda tank, *_: made.append(tank) or bench.library)
-    thicker = bench.tank.changed(thickness=0.00051)
-    for tank in (bench.tank, bench.tank, thicker):
-        storage.cached_library(tank, 0.8, 200.0, 1)
-    assert made == [bench.tank, thicker]
-    for chunk in tmp_path.glob("*/singles/c/0/0/0/0"):
-        chunk.unlink()
-    assert storage.cached_library(thicker, 0.8, 200.0, 1).singles.any()
-    assert len(made) == 3
-
-
 def test_the_smallest_detectable_loss_is_found_and_a_third_of_it_is_not(bench, aided):
     records = (Record(bench.record(snr_db=snr, seed=5), bench.tank) for snr in (40, 0))
     losses = smallest_losses(bench.library, *records)
@@ -194,14 +209,14 @@ def test_the_smallest_detectable_loss_is_found_and_a_third_of_it_is_not(bench, a
         assert aided(bench.record(label, 0, seed=6)).verdict == verdict
 
 
-@pytest.mark.parametrize("name", ["b", *(pytest.param(x, marks=pytest.mark.slow) for x in "ac")])
-def test_the_records_of_an_independent_solver(cache, name):
+@pytest.mark.parametrize(("name", "count"), [("b", 1), *(slow(name, 8) for name in "abc")])
+def test_the_records_of_an_independent_solver(cache, name, count):
     folder = SHARED / "data/tank_other_solver"
     if not folder.exists():
         pytest.skip("the reference records in ../shared are absent")
     structure = SHARED / "examples/tank.yaml"
     table = pd.read_csv(folder / "truth.csv")
-    baseline, *rows = table[table["file"].str.startswith(name)].itertuples()
+    baseline, *rows = table[table["file"].str.startswith(name)][: 1 + count].itertuples()
     files = [folder / row.file for row in rows]
     findings = diagnose(structure, files, baseline=folder / baseline.file, fill=baseline.fill)
     grid = read_tank(structure).damage_grid

@@ -52,13 +52,15 @@ def site(bench):
 
 
 @pytest.fixture(scope="module")
-def diagnoser(site, cache):
+def diagnoser(site):
     diagnoser = Diagnoser(site.tank)
     assert diagnoser.add_baseline(site.record(seed=99), FILL) == {}
     return diagnoser
 
 
-@pytest.mark.parametrize("label", ["L2T120(30)", "L3T360(30)"])
+@pytest.mark.parametrize(
+    "label", ["L2T120(30)", pytest.param("L3T360(30)", marks=pytest.mark.slow)]
+)
 def test_a_loss_is_placed(site, diagnoser, label):
     damage = site.tank.damage_grid.parse(label)
     found = diagnoser.diagnose(site.record(damage), FILL)

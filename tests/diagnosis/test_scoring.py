@@ -1,13 +1,17 @@
 """The robust method's place in a study."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from vibscan.datasets.band import Band
 from vibscan.structures.damage_grid import DamageGrid
+from vibscan.study import robustness
 from vibscan.study.robust import count_answers, likeliest, snapped
 from vibscan.study.robustness import outcomes, trials
+from vibscan.values.damage import INTACT
 
 GRID, LOSSES = DamageGrid(), (0.3, 0.6)
 
@@ -40,6 +44,18 @@ def test_a_tie_takes_the_lower_sector_and_no_answer_is_a_guess():
     assert 5 < counts["level", None][1, 1] < 40
 
 
+def test_the_trials_count_a_missed_loss_as_wrong(bench, monkeypatch):
+    blind = SimpleNamespace(verdict="healthy", damage=INTACT, costs={INTACT: 0})
+    monkeypatch.setattr(robustness, "calibrate", lambda *_: None)
+    monkeypatch.setattr(robustness.Examiner, "diagnose", lambda *_: blind)
+    library = SimpleNamespace(fill=bench.fill, max_hertz=np.inf, intact=None)
+    table = trials(bench.tank, library, Band(high=1.5, lines=50), LOSSES, 5, 1, 0)
+    shares = outcomes(table).set_index("case")[["records", "right", "wrong_place"]]
+    assert shares.loc["healthy"].tolist() == [5, 100, 0]
+    assert shares.drop(index="healthy").to_numpy().tolist() == [[1, 0, 100]] * 6
+
+
+@pytest.mark.slow
 def test_the_trials_find_each_case(bench):
     table = trials(bench.tank, bench.library, Band(high=2.4, lines=600), LOSSES, 4, 1, 0)
     shares = outcomes(table).set_index("case")
