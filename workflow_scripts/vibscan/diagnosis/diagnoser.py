@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vibscan.diagnosis.calibration import FILL_SPREAD, Calibration, intact_problem
+from vibscan.diagnosis.calibration import FILL_SPREAD, Calibration, calibrate, intact_problem
 from vibscan.diagnosis.detectability import fit_intact, plainly_healthy
 from vibscan.diagnosis.fill import FillTable, resonances_of
 from vibscan.diagnosis.hypotheses import Problem
@@ -90,12 +90,12 @@ class Diagnoser:
         top, modes = self._survey(fill, _top(record))
         usable, faults = _usable(record, modes.squares, top), {}
         try:
-            alone = Calibration().updated(usable, modes)
+            alone = calibrate(usable, modes)
         except InputError:
             faults = sensor_faults(intact_problem(usable, modes, FILL_SPREAD))
             if not faults:
                 raise
-            alone = Calibration().updated(_mended(usable, faults), modes)
+            alone = calibrate(_mended(usable, faults), modes)
         self._baselines.append(_Baseline(_mended(record, faults), fill, _top(record), alone))
         self._calibration.cache_clear()
         self._examiner.cache_clear()

@@ -6,10 +6,12 @@ import numpy as np
 from scipy import signal
 
 from vibscan.diagnosis.calibration import STARTS, intact_problem
+from vibscan.diagnosis.hypotheses import Hypothesis, Problem
 from vibscan.diagnosis.intact import Spectrum, intact_modes
+from vibscan.diagnosis.meshes import thinned
 from vibscan.diagnosis.record import Record
 from vibscan.diagnosis.search import FINE, MIDDLE, NARROW, fit_material
-from vibscan.diagnosis.tabulation import REACH, spectrum_of, thinned
+from vibscan.diagnosis.tabulation import REACH, spectrum_of
 from vibscan.structures.tank import Tank
 from vibscan.values.errors import InputError
 
@@ -18,6 +20,8 @@ SPAN = 2.2  # the part of a record that is used, in multiples of its first reson
 MAX_MODES = 200
 GIVEN_SPREAD = 0.03  # of a fill that is to be refined
 MODEL_SPREAD = 1.25  # the most by which a model's frequencies are off
+
+_Trial = tuple[float, Problem, Hypothesis]  # a fill, and the intact tank's fit at it
 
 
 def resonances_of(record: Record) -> np.ndarray:
@@ -66,12 +70,14 @@ class FillTable:
                 "check the tank and the frequencies' unit, or give the fill"
             )
         for width, keep in ((NARROW, 4), (FINE, 2)):
-            variance = min(guess.result.variance for *_, guess in fits)
-            fits.sort(key=lambda each: each[2].result.cost(variance))
-            fits = [(fill, each, each.refine(guess, width, 4)) for fill, each, guess in fits[:keep]]
-        variance = min(guess.result.variance for *_, guess in fits)
-        fill, problem, guess = min(fits, key=lambda each: each[2].result.cost(variance))
+            fits = [(fill, x, x.refine(guess, width, 4)) for fill, x, guess in _ranked(fits)[:keep]]
+        fill, problem, guess = _ranked(fits)[0]
         return float(np.clip(fill + problem.prior.corrections(guess.nuisances)[-1], 0, 1))
 
     def _solve(self, index: int) -> Spectrum:
         return spectrum_of(self._coarse, FILLS[index], self._max_hertz)
+
+
+def _ranked(fits: list[_Trial]) -> list[_Trial]:
+    variance = min(guess.result.variance for *_, guess in fits)
+    return sorted(fits, key=lambda each: each[2].result.cost(variance))

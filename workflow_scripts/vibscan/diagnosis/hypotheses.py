@@ -42,6 +42,11 @@ class Hypothesis:
         return Damage.of(dict(zip(self.groups, self.losses, strict=True)))
 
     @property
+    def worst(self) -> tuple[int, float]:
+        """The group with the largest loss, and that loss."""
+        return self.groups[self.losses.argmax()], self.losses.max()
+
+    @property
     def result(self) -> Fit:
         assert self.fit
         return self.fit

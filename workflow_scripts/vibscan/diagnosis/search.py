@@ -22,9 +22,8 @@ LEAST_RATIO = 0.15  # of a patch's loss to the worst one's: less could be the mo
 def fit_material(problem: Problem, starts: Sequence[float] = (0,)) -> Hypothesis:
     """The intact model, roughly fitted from some uniform shifts of log f²."""
     guesses = [Hypothesis.of(INTACT, start * problem.uniform_shift()) for start in starts]
-    return problem.winnow([problem.refine(each, BROADEST, 5) for each in guesses], BROAD, 5, 1, 0)[
-        0
-    ]
+    rough = [problem.refine(each, BROADEST, 5) for each in guesses]
+    return problem.winnow(rough, BROAD, 5, 1, 0)[0]
 
 
 def search_uncalibrated(problem: Problem, library: Library, start: Hypothesis) -> list[Hypothesis]:
@@ -62,7 +61,7 @@ def search_calibrated(
 def look_further(problem: Problem, guesses: list[Hypothesis], library: Library) -> list[Hypothesis]:
     """Keep the leader's worst patch, and scan every other for a second."""
     leader, patches = guesses[0], library.grid.levels * library.grid.sectors
-    worst = leader.groups[leader.losses.argmax()], leader.losses.max()
+    worst = leader.worst
     others = [(group, x) for group in range(patches) for x in PAIR_LOSSES if group != worst[0]]
     if _excess(problem, leader) < QUIET:
         # Only a patch in the same sector can hide behind another so well.
@@ -135,7 +134,7 @@ def _other_levels(
 def next_levels(problem: Problem, guesses: list[Hypothesis], library: Library) -> list[Hypothesis]:
     """The leader's worst patch, alone and one level up or down. Only the last fits can judge it."""
     leader = guesses[0]
-    worst, loss = leader.groups[leader.losses.argmax()], leader.losses.max()
+    worst, loss = leader.worst
     fresh = [
         Hypothesis((group,), np.array([alike]), leader.nuisances)
         for group, alike in library.lookalikes(worst, loss, problem.record.hertz[-1])

@@ -15,10 +15,10 @@ from vibscan.diagnosis.intact import (
     with_thinning,
 )
 from vibscan.diagnosis.library import PAIR_LOSSES, SINGLE_LOSSES, Library, pair_nodes
+from vibscan.diagnosis.meshes import affordable
 from vibscan.dynamics.cyclic import Cyclic
 from vibscan.dynamics.reanalysis import Reanalysis
 from vibscan.dynamics.refinement import START, Refined
-from vibscan.structures.meshing import mesh_of
 from vibscan.structures.tank import Tank
 from vibscan.structures.tank_model import build_model
 from vibscan.values.damage import NOMINAL, Damage
@@ -29,7 +29,6 @@ MAX_MODES = 80  # in the band
 TOLERANCE = 0.005  # of a tabulated state's frequencies
 ROUGHNESS = 0.05  # still far more accurate than that, and a deep loss in thin steel converges
 FILL_STEP = 0.01
-MAX_PATCH_NODES = 130
 MAX_IMAGES = 1000
 MAX_PATCHES = 600
 
@@ -41,7 +40,7 @@ def spectrum_of(tank: Tank, fill: float, max_hertz: float) -> Spectrum:
 
 def survey(tank: Tank, fill: float, max_hertz: float) -> tuple[float, IntactModes]:
     """The band's top, lowered if it holds too many modes, and the intact modes of its library."""
-    tank = _affordable(tank)
+    tank = affordable(tank)
     here = spectrum_of(tank, fill, max_hertz)
     squares = np.sort(here.cyclic.squares[here.cyclic.harmonic_of], axis=None)[: MAX_MODES + 1]
     if (top := float(f"{np.sqrt(squares[-1]) / (2 * np.pi):.3g}")) < max_hertz:
@@ -68,7 +67,7 @@ def tabulate(tank: Tank, fill: float, max_hertz: float, threads: int = 1) -> Lib
         raise InputError(f"damage_grid: a diagnosis takes up to {MAX_PATCHES} patches; use fewer")
     if 2 * grid.sectors * len(tank.points) > MAX_IMAGES:
         raise InputError(f"sensors: a diagnosis takes {MAX_IMAGES // 2} points times sectors")
-    tank = _affordable(tank)
+    tank = affordable(tank)
     solve = _Condenser(tank, fill, max_hertz)
     # A large patch has modes of its own, which only the intact modes of a wider band can describe.
     while solve.kept.sum() < MAX_MODES and solve.error(max_hertz) > TOLERANCE:
@@ -168,19 +167,3 @@ def _condense(refined: Refined, kept: np.ndarray, max_hertz: float) -> np.ndarra
     low = linalg.qr(overlaps / (1 + height[:, None] ** 16), mode="economic")[0]
     vectors = low @ linalg.polar(low.T @ overlaps)[0]
     return np.vstack([vectors.T / squares, refined.shapes.T]) @ vectors
-
-
-def thinned(tank: Tank, share: float) -> Tank:
-    """The tank with this share of its elements each way, the better shell and no sloshing modes."""
-    mesh, grid = mesh_of(tank), tank.damage_grid
-    around = grid.sectors * round(max(share * mesh.around, min(mesh.around, 64)) / grid.sectors)
-    along = max(round(share * mesh.along), min(mesh.along, 16), grid.levels)
-    coarser = dict(mesh, around=around, along=along)
-    return tank.changed(mesh=coarser, shell="dkq", sloshing=tank.sloshing and "stiffness")
-
-
-def _affordable(tank: Tank) -> Tank:
-    """The tank on a mesh whose patches are quick to solve."""
-    mesh, grid = mesh_of(tank), tank.damage_grid
-    nodes = (mesh.around / grid.sectors + 1) * (mesh.along / grid.levels + 1)
-    return thinned(tank, float(np.clip(np.sqrt(MAX_PATCH_NODES / nodes), 0.5, 1)))

@@ -67,10 +67,9 @@ class Examiner:
             Problem(record, library.state, prior, looseness, limits.loss_sigmas**2, self._rarity)
             for looseness, prior in self._priors.items()
         )
-        intact = loose.anneal(
-            start := search.fit_material(loose), (search.MIDDLE, search.NARROW), 3
-        )
-        change = self._limits.left(_compare(loose, intact))
+        start = search.fit_material(loose)
+        intact = loose.anneal(start, (search.MIDDLE, search.NARROW), 3)
+        change = limits.left(_compare(loose, intact))
         fits = self._search(loose, start, intact, change)
         comparison = _compare(loose, fits[0])
         strained = strain(fits[0])
@@ -84,7 +83,7 @@ class Examiner:
             )
         rivals = tuple({x.groups: _rounded(x) for x in close}.values())[:MAX_ALTERNATIVES]
 
-        left, faultless = self._limits.left(comparison), limits.faultless(comparison)
+        left, faultless = limits.left(comparison), limits.faultless(comparison)
         limit = faultless + (MAX_LEFT * change if best.groups else 0)
         verdict: Verdict = "unknown"
         if left > MAX_UNEXPLAINED + limit or strained > MAX_STRAIN:

@@ -1,6 +1,6 @@
 """The search for the damaged groups. Linear scans propose sets, and full fits decide."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -36,7 +36,7 @@ class Search:
         if causes not in self.fits:
             self.fits[causes] = self.explain(causes, sizes, levels)
 
-    def descend(self, breadth: int = 1) -> None:
+    def descend(self, breadth: int) -> None:
         """From the best fit, try the `breadth` best sets of its scan, until none is new."""
         scanned: set[tuple[int, ...]] = set()
         while len(self.fits) < MAX_FITS * breadth:
@@ -45,13 +45,10 @@ class Search:
             if (best := waiting[0]).causes in scanned:
                 return
             scanned.add(best.causes)
-            self.try_all(self.scan(best)[:breadth], best.levels)
+            for _, causes, sizes in self._scan(best)[:breadth]:
+                self.try_out(causes, sizes / (1 + self.bend * sizes), best.levels)
 
-    def try_all(self, subsets: Sequence[Subset], levels: np.ndarray) -> None:
-        for subset in subsets:
-            self.try_out(subset.causes, subset.sizes / (1 + self.bend * subset.sizes), levels)
-
-    def scan(self, at: Explanation, most: int | None = None) -> list[Subset]:
+    def _scan(self, at: Explanation) -> list[Subset]:
         """The best sets of the model that is linear around this fit."""
         sizes = np.zeros(self.among)
         sizes[list(at.causes)] = at.sizes
@@ -59,4 +56,4 @@ class Search:
         stretch = (1 - self.bend * sizes) ** 2
         gram = stretch[:, None] * gram * stretch
         pull = stretch * pull + gram @ (sizes / (1 - self.bend * sizes))
-        return best_subsets(gram, pull, most or self.most)
+        return best_subsets(gram, pull, self.most)
