@@ -116,7 +116,7 @@ def test_units_are_brought_to_si_unless_their_kinds_differ():
 
 def test_the_picture_marks_the_members_and_the_shifts():
     said = {"damage": [("B1", 0.3)], "alternatives": [[("C2", 0.2)]], "frequencies": [(9, 10, 9.5)]}
-    drawing, shifts = frame_diagnosis_figure(FRAME, "a", "damaged", "", **said).axes
+    drawing, shifts = frame_diagnosis_figure(FRAME, commands.Finding("damaged", "", **said)).axes
     lines = {each.get_label(): each.get_paths() for each in drawing.collections}
     assert lines["Stiffness lost"][0].vertices.tolist() == [[0, 3.5], [6, 3.5]]
     assert lines["Alternative 1: C2 20 %"][0].vertices.tolist() == [[6, 0], [6, 3.5]]

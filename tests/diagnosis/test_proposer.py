@@ -1,8 +1,12 @@
+import json
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
+from vibscan.cli.main import main
+from vibscan.commands import frame_judge
 from vibscan.datasets.frame_samples import Sampling
 from vibscan.diagnosis.frames.calibration import calibrate, exact_model
 from vibscan.diagnosis.frames.proposer import (
@@ -19,7 +23,8 @@ from vibscan.study.frames.settings import Proposing
 from vibscan.values.errors import InputError
 from vibscan.values.modes import MeasuredModes
 
-FRAME = read_frame(Path(__file__).parents[2] / "config/structures/portal_frame.yaml")
+PATH = Path(__file__).parents[2] / "config/structures/portal_frame.yaml"
+FRAME = read_frame(PATH)
 DAMAGE = FRAME.parse("R5(40)")
 
 
@@ -76,3 +81,20 @@ def test_a_model_refuses_another_frame_even_with_its_sensors_in_another_order(fo
     ):
         with pytest.raises(InputError, match=f"other {next(iter(change))};"):
             read_proposer(folder, Frame(**dict(FRAME) | change))
+
+
+def test_diagnose_starts_from_the_models_guess(folder, tmp_path, monkeypatch, capsys):
+    modes, table = measured(remaining(FRAME, DAMAGE)), tmp_path / "modes.csv"
+    header = ",".join(["frequency_hz", *FRAME.sensors])
+    np.savetxt(table, np.c_[modes.hertz, modes.shapes], delimiter=",", header=header, comments="")
+    monkeypatch.setattr(
+        frame_judge, "diagnose_modes", fit := Mock(wraps=frame_judge.diagnose_modes)
+    )
+    options = [str(table), "--json", "--model", str(folder.parent)]
+    assert main(["diagnose", str(PATH), *options]) == 0
+    [found] = json.loads(capsys.readouterr().out)
+    assert found["damage"] == [{"member": "R5", "loss": pytest.approx(0.4, abs=0.02)}]
+    [proposal] = fit.call_args.args[3]
+    assert dict(proposal.losses)[DAMAGE.groups[0]] == pytest.approx(0.4, abs=0.1)
+    assert main(["diagnose", str(Path(__file__).with_name("two_storeys.yaml")), *options]) == 2
+    assert "was trained for a frame with other" in capsys.readouterr().err

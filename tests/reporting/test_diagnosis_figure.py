@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
+from vibscan.diagnosis.finding import Finding
 from vibscan.reporting.diagnosis_figure import diagnosis_figure, save_picture
 from vibscan.structures.tank import read_tank
 from vibscan.values.frf import Channel, Frf
@@ -13,16 +14,8 @@ TANK = read_tank(Path(__file__).parents[1] / "workflow/tank.yaml")
 
 
 def test_patches_sensors_and_liquid_stand_where_they_are_on_the_wall():
-    figure = diagnosis_figure(
-        TANK,
-        "a.csv",
-        "damaged",
-        "why",
-        damage=[(2, 3, 0.41)],
-        alternatives=[[(1, 4, 0.2)]],
-        fill=0.25,
-    )
-    [wall] = figure.axes
+    finding = Finding("damaged", "why", ((2, 3, 0.41),), (((1, 4, 0.2),),), fill=0.25)
+    [wall] = diagnosis_figure(TANK, finding).axes
     liquid, lost, other = (patch.get_bbox().extents for patch in wall.patches)
     assert liquid[3] == pytest.approx(0.1139 / 4)
     assert lost == pytest.approx([180, 0.1139 / 2, 270, 0.1139])
@@ -36,7 +29,8 @@ def test_each_channel_has_a_panel_in_decibels_or_else_those_that_fit_worst(count
     channels = tuple(Channel("F", str(n)) for n in range(count))
     measured = Frf(np.array([1.0, 2.0]), np.full((2, count), 1e-3j), channels)
     fitted = replace(measured, values=measured.values * (10 + np.arange(count)))
-    _, *panels = diagnosis_figure(TANK, "a", "unknown", "", measured=measured, fitted=fitted).axes
+    finding = Finding("unknown", "", measured=measured, fitted=fitted)
+    _, *panels = diagnosis_figure(TANK, finding).axes
     assert [axes.get_title("left") for axes in panels] == [f"F_{n}" for n in range(first, count)]
     decibels = [line.get_ydata()[0] for line in panels[0].lines]
     assert decibels == pytest.approx([-60, 20 * np.log10(0.01 + first / 1000)])

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from vibscan.commands.ambient import ambient_record, identified
 from vibscan.commands.common import as_paths, one_thread, require_band, require_false_alarm
 from vibscan.diagnosis.change import Change, Shift, change_of_modes, change_of_responses
 from vibscan.measurements.driven import driven_responses, is_force
@@ -132,15 +133,13 @@ def _whole(path: str, mapping: ColumnMap, band: tuple[float, float] | None) -> _
             return _Reading("modes", table[1], table[0])
         signals = _signals(path, mapping)
     if signals.kind == "frf":
-        return _responses(path, mapping.of_responses(path, signals))
+        return _responses(mapping.of_responses(path, signals))
     named = mapping.of_motion(path, signals)
     if any(map(is_force, named.names, named.units)):
         # A peak's place needs no units, so a channel without one is as good as any.
         usual = mapping if mapping.units[1] else read_mapping(mapping, unit="m/s²/N")
         frf, notes = driven_responses(path, signals, usual, None)
         return _Reading("responses", frf, notes=notes)
-    from vibscan.commands.frame_judge import ambient_record, identified
-
     record = ambient_record(path, mapping)
     modes = identified(path, record, band, np.arange(len(record.channels)), 1)[0]
     return _Reading("modes", modes, record.channels)
@@ -158,7 +157,7 @@ def _signals(path: str, mapping: ColumnMap) -> Signals:
     return signals
 
 
-def _responses(path: str, signals: Signals) -> _Reading:
+def _responses(signals: Signals) -> _Reading:
     values = signals.values.astype(np.result_type(signals.values, float))
     if not np.iscomplexobj(values):
         decibels = np.array([unit.casefold().startswith("db") for unit in signals.units])

@@ -65,8 +65,13 @@ def diagnose(
     findings = []
     for place, path in enumerate(paths, 1):
         progress(f"Diagnosing {path} ({place} of {len(paths)})")
-        finding = examine(judge, path, calibrated, baseline_notes)
-        findings.append(finding if plot is None else pictured(judge, finding, Path(plot)))
+        try:
+            measured, notes = judge.read(path)
+        except InputError as error:
+            finding = Finding("unknown", str(error), refused=True, file=path)
+        else:
+            finding = judged(calibrated(), path, measured, [*notes, *baseline_notes])
+        findings.append(finding if plot is None else _pictured(judge, finding, Path(plot)))
     return findings
 
 
@@ -132,20 +137,6 @@ def judge_of(
         return replace(frame_judge, propose=partial(propose, read_proposer(store, described)))
 
 
-def examine(
-    judge: Judge[Measured],
-    path: str,
-    calibrated: Callable[[], Callable[[Measured], Finding]],
-    baseline_notes: Sequence[str] = (),
-) -> Finding:
-    """One file's finding, `refused` if it is bad. `calibrated` gives `judge.against(baselines)`."""
-    try:
-        measured, notes = judge.read(path)
-    except InputError as error:
-        return Finding("unknown", str(error), refused=True, file=path)
-    return judged(calibrated(), path, measured, [*notes, *baseline_notes])
-
-
 def judged(
     verdict_on: Callable[[Measured], Finding], path: str, measured: Measured, notes: Sequence[str]
 ) -> Finding:
@@ -160,7 +151,7 @@ def judged(
     return replace(finding, reason="; ".join([finding.reason, *notes]), file=path)
 
 
-def pictured(judge: Judge[Any], finding: Finding, folder: Path) -> Finding:
+def _pictured(judge: Judge[Any], finding: Finding, folder: Path) -> Finding:
     from vibscan.reporting.diagnosis_figure import save_picture
     from vibscan.reporting.style import styled
 

@@ -1,30 +1,28 @@
 """Findings on a frame, from time records or tables of its modes."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from vibscan.commands.ambient import ambient_record, identified
 from vibscan.commands.common import one_thread
-from vibscan.commands.finding import Baseline, Finding, Frequency, MemberLoss, naming
+from vibscan.commands.finding import Baseline, naming
 from vibscan.diagnosis.change import change_of_modes, mean_modes
+from vibscan.diagnosis.finding import Finding, Frequency, MemberLoss
 from vibscan.diagnosis.frames.calibration import calibrate
 from vibscan.diagnosis.frames.pairing import UnlikeError
 from vibscan.diagnosis.frames.verdict import diagnose_modes
-from vibscan.measurements.driven import newtons
 from vibscan.measurements.mapping import ColumnMap
 from vibscan.measurements.mode_table import read_mode_table
-from vibscan.measurements.reading import read_time_record
 from vibscan.measurements.sensors import columns_of, common_gains, sensors_meant
-from vibscan.measurements.signals import Signals, listed
+from vibscan.measurements.signals import listed
 from vibscan.structures.frame import Frame
 from vibscan.values.damage import Damage
 from vibscan.values.errors import InputError
 from vibscan.values.modes import MeasuredModes
-from vibscan.values.time_record import TimeRecord
-from vibscan.values.verdict import FALSE_ALARM
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -37,10 +35,10 @@ class FrameJudge:
     """`channels` are for time records. A network may `propose` damage."""
 
     frame: Frame
-    band: tuple[float, float] | None = None
-    false_alarm: float = FALSE_ALARM
-    mapping: ColumnMap = field(default_factory=ColumnMap)
-    channels: Sequence[int] | None = None
+    band: tuple[float, float] | None
+    false_alarm: float
+    mapping: ColumnMap
+    channels: Sequence[int] | None
     propose: "Callable[[Calibration, MeasuredModes], Damage] | None" = None
 
     def read(self, path: str | Path) -> tuple[MeasuredModes, list[str]]:
@@ -84,15 +82,7 @@ class FrameJudge:
     def figure(self, finding: Finding) -> "Figure":
         from vibscan.reporting.frame_diagnosis_figure import frame_diagnosis_figure
 
-        return frame_diagnosis_figure(
-            self.frame,
-            finding.file,
-            finding.verdict,
-            finding.reason,
-            damage=finding.damage,
-            alternatives=finding.alternatives,
-            frequencies=finding.frequencies,
-        )
+        return frame_diagnosis_figure(self.frame, finding)
 
     def _members(self, damage: Damage) -> tuple[MemberLoss, ...]:
         losses = sorted(damage.losses, key=lambda each: -each[1])
@@ -127,34 +117,3 @@ class FrameJudge:
                 f"{len(sensors)} sensors; name the columns, or choose them with --channels"
             )
         return sensors
-
-
-def ambient_record(
-    path: str | Path, mapping: ColumnMap, channels: Sequence[int] | None = None
-) -> TimeRecord:
-    """Without a hammer's or a shaker's force, since the modes are found from the motion alone."""
-    record = read_time_record(path, rate=mapping.rate, channels=channels, variable=mapping.variable)
-    signals = mapping.of_motion(path, Signals(record.values, record.channels, record.units))
-    moving = [n for n, unit in enumerate(signals.units) if not newtons(unit)]
-    if not moving:
-        raise InputError(f"{path}: holds only forces; give a record of the motion")
-    signals = signals.columns(moving)
-    units = tuple(unit or mapping.units[0] for unit in signals.units)
-    return TimeRecord(signals.values, record.rate, signals.names, units)
-
-
-def identified(
-    path: str | Path,
-    record: TimeRecord,
-    band: tuple[float, float] | None,
-    columns: np.ndarray,
-    gains: np.ndarray | float,
-) -> tuple[MeasuredModes, np.ndarray]:
-    """The modes at each sensor's place among the `columns`, and whether each channel is live."""
-    from vibscan.diagnosis.frames.ambient import measured_modes
-    from vibscan.identification.identifier import identify_record
-
-    with naming(path), one_thread():
-        found = identify_record(record, band=band)
-    modes, live = [replace(x, shape=x.shape * gains) for x in found.modes], found.scales > 0
-    return measured_modes(modes, np.where(live[columns], columns, -1)), live

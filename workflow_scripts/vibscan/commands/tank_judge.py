@@ -10,22 +10,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from vibscan.commands.common import one_thread
-from vibscan.commands.finding import (
-    Baseline,
-    Finding,
-    Patch,
-    Place,
-    SensorFault,
-    SmallestLoss,
-    naming,
-)
+from vibscan.commands.finding import Baseline, naming
+from vibscan.diagnosis.finding import Finding, Patch, Place, SensorFault, SmallestLoss
 from vibscan.measurements.mapping import ColumnMap
 from vibscan.measurements.matching import read_frf
 from vibscan.structures.tank import Tank
 from vibscan.values.damage import INTACT, Damage
 from vibscan.values.errors import InputError
 from vibscan.values.frf import Frf
-from vibscan.values.verdict import FALSE_ALARM
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -41,10 +33,10 @@ class TankJudge:
     """A `trained` model takes the place of the fit."""
 
     tank: Tank
-    band: tuple[float, float] | None = None
-    false_alarm: float = FALSE_ALARM
-    fill: float | None = None
-    mapping: ColumnMap | None = None
+    band: tuple[float, float] | None
+    false_alarm: float
+    fill: float | None
+    mapping: ColumnMap
     trained: Callable[[Frf], Finding] | None = None
 
     def read(self, path: str | Path) -> tuple[Frf, list[str]]:
@@ -83,6 +75,7 @@ class TankJudge:
 
         @cache
         def level(baseline: Baseline[Frf]) -> float | None:
+            """Fitted as a record's is, under all the baselines, so that the two can be compared."""
             if baseline in unfit:
                 return baseline.fill
             return diagnoser.diagnose(baseline.measured, baseline.fill).fill
@@ -92,10 +85,10 @@ class TankJudge:
 
         def at_fill(fill: float | None) -> Sequence[Baseline[Frf]]:
             """A record of unknown fill is taken to be at the baselines', if they have one."""
+            if fill is None and len(baselines) == 1:
+                return baselines
             if fill is None:
-                levels = [
-                    x for x in map(level, baselines if baselines[1:] else ()) if x is not None
-                ]
+                levels = [x for x in map(level, baselines) if x is not None]
                 return baselines if np.ptp(levels or [0]) <= FILL_TOLERANCE else ()
             stated = [each for each in baselines if near(fill, each.fill, 3 * FILL_TOLERANCE)]
             return [each for each in stated if near(fill, level(each), FILL_TOLERANCE)]
@@ -122,17 +115,7 @@ class TankJudge:
     def figure(self, finding: Finding) -> "Figure":
         from vibscan.reporting.diagnosis_figure import diagnosis_figure
 
-        return diagnosis_figure(
-            self.tank,
-            finding.file,
-            finding.verdict,
-            finding.reason,
-            damage=finding.damage,
-            alternatives=finding.alternatives,
-            fill=finding.fill,
-            measured=finding.measured,
-            fitted=finding.fitted,
-        )
+        return diagnosis_figure(self.tank, finding)
 
     def _finding(self, found: "Diagnosis") -> Finding:
         damage, others, smallest = found.damage, found.alternatives, None

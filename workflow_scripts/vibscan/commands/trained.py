@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from scipy.interpolate import CubicSpline
 
-from vibscan.commands.finding import Finding, Patch
+from vibscan.diagnosis.finding import Finding, Patch
 from vibscan.learning.model import Model, check_structure, classify, read_model
 from vibscan.structures.tank import Tank
 from vibscan.values.errors import InputError

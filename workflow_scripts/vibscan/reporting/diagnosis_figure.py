@@ -14,11 +14,10 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
+from vibscan.diagnosis.finding import Finding, Patch
 from vibscan.reporting import style
 from vibscan.structures.tank import Tank
 from vibscan.values.frf import Frf
-
-Patches = Sequence[tuple[int, int, float]]  # level, sector and loss; the first two count from 1
 
 VERDICT_COLOURS = {"healthy": style.GREEN, "damaged": style.VERMILION, "unknown": style.GREY}
 OUTLINES = ((style.BLUE, "-"), (style.GREEN, "--"), (style.BLACK, ":"))
@@ -29,28 +28,18 @@ TEXT_LINE, WALL, LEGEND, BOTTOM = 0.15, 2.3, 1.05, 0.5
 MARGINS = 0.7 / style.WIDTH, 1 - 0.55 / style.WIDTH  # left and right, as shares of the width
 
 
-def diagnosis_figure(
-    tank: Tank,
-    name: str,
-    verdict: str,
-    reason: str,
-    *,
-    damage: Patches = (),
-    alternatives: Sequence[Patches] = (),
-    fill: float | None = None,
-    measured: Frf | None = None,
-    fitted: Frf | None = None,
-) -> Figure:
-    """Without the receptances `measured` and `fitted`, it ends below the wall."""
+def diagnosis_figure(tank: Tank, finding: Finding) -> Figure:
+    """Of a finding without a fit, it ends below the wall."""
+    measured, fitted = finding.measured, finding.fitted
     shown = min(len(measured.channels), MOST_CHANNELS) if measured else 0
     columns = max(1, int(np.ceil(np.sqrt(shown / 2))))
     rows = -(-shown // columns)
     panels = rows * {1: 1.7, 2: 1.0}.get(columns, 0.8) + BOTTOM + 0.25 if shown else 0
-    figure = headed_figure(name, verdict, reason, WALL + LEGEND + panels)
+    figure = headed_figure(finding, WALL + LEGEND + panels)
     height, (left, right) = figure.get_figheight(), MARGINS
     wall = figure.add_axes((left, (panels + LEGEND) / height, right - left, WALL / height))
-    _wall(wall, tank, fill)
-    _damage(wall, tank, damage, alternatives, VERDICT_COLOURS[verdict])
+    _wall(wall, tank, finding.fill)
+    _damage(wall, tank, finding)
     wall.legend(loc="upper center", bbox_to_anchor=(0.5, -0.42 / WALL), ncols=3)
     if measured and fitted:
         box = {"left": left, "right": right, "bottom": BOTTOM / height}
@@ -70,9 +59,10 @@ def diagnosis_figure(
     return figure
 
 
-def headed_figure(name: str, verdict: str, reason: str, body: float) -> Figure:
+def headed_figure(finding: Finding, body: float) -> Figure:
     """The verdict, the file's name and the reason, over `body` inches of empty space."""
-    lines = textwrap.wrap(reason, 100, max_lines=8)
+    name, verdict = finding.file, finding.verdict
+    lines = textwrap.wrap(finding.reason, 100, max_lines=8)
     height = 0.65 + TEXT_LINE * len(lines) + body
     figure = style.new_figure(height)
     figure.set_layout_engine("none")
@@ -125,12 +115,11 @@ def _wall(axes: Axes, tank: Tank, fill: float | None) -> None:
         side.tick_params(length=0)
 
 
-def _damage(
-    axes: Axes, tank: Tank, damage: Patches, alternatives: Sequence[Patches], colour: str
-) -> None:
+def _damage(axes: Axes, tank: Tank, finding: Finding) -> None:
+    damage, alternatives = finding.damage, finding.alternatives
     size = np.array([360 / tank.damage_grid.sectors, tank.height / tank.damage_grid.levels])
 
-    def boxes(patches: Patches, inset: float, label: str, **look: object) -> None:
+    def boxes(patches: Sequence[Patch], inset: float, label: str, **look: object) -> None:
         margin = inset * size * [0.35, 1]
         for place, (level, sector, _) in enumerate(patches):
             x, y = size * [sector - 1, level - 1] + margin
@@ -138,6 +127,7 @@ def _damage(
             box = Rectangle((x, y), width, height, zorder=2, label="" if place else label)
             axes.add_patch(box).update(look)
 
+    colour = VERDICT_COLOURS[finding.verdict]
     boxes(damage, 0, "Thickness lost", facecolor=(colour, 0.55), linewidth=0)
     for level, sector, loss in damage:
         x, y = size * [sector - 0.5, level - 0.5]

@@ -1,13 +1,14 @@
 """The picture of a frame's diagnosis: the verdict, the frame, and the shifts of its frequencies."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 
+from vibscan.diagnosis.finding import Finding
 from vibscan.reporting import style
 from vibscan.reporting.diagnosis_figure import (
     MARGINS,
@@ -17,8 +18,6 @@ from vibscan.reporting.diagnosis_figure import (
     headed_figure,
 )
 from vibscan.structures.frame import Frame
-
-Losses = Sequence[tuple[str, float]]  # by member, slab or spring
 
 # A space frame is seen from the front right and from above, in parallel projection.
 TURN, TILT = np.radians([27, 18])
@@ -32,45 +31,30 @@ LEGEND, SHIFTS = 0.65, 2.2  # inches
 MOST_PARTS_NAMED = 24
 
 
-def frame_diagnosis_figure(
-    frame: Frame,
-    name: str,
-    verdict: str,
-    reason: str,
-    *,
-    damage: Losses = (),
-    alternatives: Sequence[Losses] = (),
-    frequencies: Sequence[tuple[float, float, float]] = (),
-) -> Figure:
-    """`frequencies` are each mode's measured, intact and fitted one, in Hz."""
+def frame_diagnosis_figure(frame: Frame, finding: Finding) -> Figure:
     view = np.eye(3)[["xyz".index(axis) for axis in frame.plane]] if frame.plane else VIEW
     places = {node: view @ place for node, place in frame.nodes.items()}
     (left, right), (wide, high) = MARGINS, np.ptp(list(places.values()), axis=0) + 1e-9
     drawing = float(np.clip(style.WIDTH * (right - left) * high / wide + 0.4, 1.4, 3.6))
-    below = LEGEND + SHIFTS * bool(frequencies)
-    figure = headed_figure(name, verdict, reason, drawing + below)
+    below = LEGEND + SHIFTS * bool(finding.frequencies)
+    figure = headed_figure(finding, drawing + below)
     height = figure.get_figheight()
     axes = figure.add_axes((left, below / height, right - left, drawing / height))
-    _frame(axes, frame, places, VERDICT_COLOURS[verdict], damage, alternatives)
+    _frame(axes, frame, places, finding)
     _sensors(axes, frame, places)
     axes.set_aspect("equal", "datalim")
     axes.margins(0.06, 0.1)
     axes.set_axis_off()
     axes.legend(loc="upper center", bbox_to_anchor=(0.5, 0), ncols=3)
-    if frequencies:
+    if finding.frequencies:
         box = (left, 0.5 / height, right - left, (SHIFTS - 0.75) / height)
-        _shifts(figure.add_axes(box), *np.transpose(frequencies))
+        _shifts(figure.add_axes(box), *np.transpose(finding.frequencies))
     return figure
 
 
-def _frame(
-    axes: Axes,
-    frame: Frame,
-    places: dict[str, np.ndarray],
-    colour: str,
-    damage: Losses,
-    alternatives: Sequence[Losses],
-) -> None:
+def _frame(axes: Axes, frame: Frame, places: dict[str, np.ndarray], finding: Finding) -> None:
+    damage, alternatives = finding.damage, finding.alternatives
+    colour = VERDICT_COLOURS[finding.verdict]
     parts = frame.members | frame.slabs | frame.springs
     corners = {name: np.array([places[n] for n in part.nodes]) for name, part in parts.items()}
 
