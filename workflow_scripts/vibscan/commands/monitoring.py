@@ -46,11 +46,7 @@ def measure(judge: Judge[Any], path: str, store: str | Path) -> None:
 
 
 def stored(store: str | Path) -> Reading:
-    with np.load(store) as archive:
-        about, fields = json.loads(str(archive["about"])), dict(archive)
-    if about["format"] != FORMAT:
-        raise InputError(f"{store}: is of another version of vibscan; delete it")
-    del fields["about"]
+    about, fields = _opened(store)
     fields |= about["fields"]
     measured: Frf | MeasuredModes | None = None
     if "channels" in fields:
@@ -63,9 +59,21 @@ def stored(store: str | Path) -> Reading:
 
 def overview(store: str | Path) -> dict[str, Any]:
     """The frequencies that a file shows, its notes, and whether it is refused."""
-    with np.load(store) as archive:
-        about = json.loads(str(archive["about"]))
-        return {"hertz": about["hertz"], "notes": about["notes"], "refused": len(archive) == 1}
+    about, arrays = _opened(store)
+    return {"hertz": about["hertz"], "notes": about["notes"], "refused": not arrays}
+
+
+def _opened(store: str | Path) -> tuple[dict[str, Any], dict[str, Any]]:
+    cure = "delete it and run the study again"
+    try:
+        with Path(store).open("rb") as file:
+            arrays = dict(np.load(file))
+        about = json.loads(str(arrays.pop("about")))
+    except Exception as error:  # the archive's checksums and its parser have errors of their own
+        raise InputError(f"{store}: incomplete or corrupt ({error!s:.120}); {cure}") from None
+    if about["format"] != FORMAT:
+        raise InputError(f"{store}: is of another version of vibscan; {cure}")
+    return about, arrays
 
 
 def finding_of(
