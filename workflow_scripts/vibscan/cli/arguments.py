@@ -41,11 +41,32 @@ def add_state(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_mapping(parser: argparse.ArgumentParser) -> None:
+def add_comparison(parser: argparse.ArgumentParser, *, needs_baseline: bool) -> None:
+    """Declare the baselines, and how files are set against them."""
+    parser.add_argument(
+        "--baseline",
+        action="append",
+        required=needs_baseline,
+        metavar="FILE",
+        help="a file of the same structure, intact; repeat it for several, whose scatter counts",
+    )
     parser.add_argument(
         "--mapping",
         metavar="FILE",
         help="a YAML file that gives the columns or UFF nodes their points, signs and units",
+    )
+    parser.add_argument(
+        "--band",
+        type=number,
+        nargs=2,
+        metavar=("LOW", "HIGH"),
+        help="only these lines or modes, in Hz",
+    )
+    parser.add_argument(
+        "--false-alarm",
+        type=number,
+        metavar="RATE",
+        help="the chance that an intact structure is called damaged or changed (default: 0.001)",
     )
 
 

@@ -5,7 +5,7 @@ import sys
 from functools import partial
 from typing import TYPE_CHECKING
 
-from vibscan.cli.arguments import add_mapping, number
+from vibscan.cli.arguments import add_comparison, number
 from vibscan.cli.result import CHANGED, Result
 
 if TYPE_CHECKING:
@@ -19,23 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="responses, a hammer or shaker test, an ambient record or a table of modes",
     )
-    parser.add_argument(
-        "--baseline",
-        action="append",
-        required=True,
-        metavar="FILE",
-        help="the structure as it was; repeat it for several, whose scatter then counts",
-    )
-    add_mapping(parser)
-    parser.add_argument(
-        "--band", type=number, nargs=2, metavar=("LOW", "HIGH"), help="only these peaks, in Hz"
-    )
-    parser.add_argument(
-        "--false-alarm",
-        type=number,
-        metavar="RATE",
-        help="the chance that a repeat is called changed (default: 0.001)",
-    )
+    add_comparison(parser, needs_baseline=True)
     parser.add_argument(
         "--step", type=number, metavar="HZ", help="between the lines of files without frequencies"
     )

@@ -5,7 +5,7 @@ import sys
 from functools import partial
 from typing import TYPE_CHECKING
 
-from vibscan.cli.arguments import add_mapping, add_structure, add_time_record_options, number
+from vibscan.cli.arguments import add_comparison, add_structure, add_time_record_options, number
 from vibscan.cli.result import CHANGED, Result
 
 if TYPE_CHECKING:
@@ -21,12 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a tank's responses, or its hammer or shaker test; "
         "or a frame's time record or table of modes",
     )
-    parser.add_argument(
-        "--baseline",
-        action="append",
-        metavar="FILE",
-        help="a file of the same structure, intact; repeat it for several",
-    )
+    add_comparison(parser, needs_baseline=False)
     parser.add_argument(
         "--baseline-fill",
         action="append",
@@ -34,7 +29,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="F",
         help="once for all baselines, or once for each (default: as --fill)",
     )
-    add_mapping(parser)
     parser.add_argument(
         "--fill",
         type=number,
@@ -48,19 +42,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="what a tank's files and baseline hold, in SI units unless they name others "
         "(default: as each file states; receptance in a table like those of `vibscan frf`)",
     )
-    parser.add_argument(
-        "--band",
-        type=number,
-        nargs=2,
-        metavar=("LOW", "HIGH"),
-        help="only these lines or modes, in Hz",
-    )
-    parser.add_argument(
-        "--false-alarm",
-        type=number,
-        metavar="RATE",
-        help="the chance that a healthy record is called damaged (default: 0.001)",
-    )
     add_time_record_options(parser)
     parser.add_argument(
         "--model",
@@ -73,22 +54,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> Result:
     from vibscan.commands import diagnose
 
+    names = ["baseline", "baseline_fill", "mapping", "fill", "quantity", "band", "false_alarm"]
+    names += ["model", "rate", "channels", "variable", "plot"]
     findings = diagnose(
         arguments.structure,
         arguments.files,
-        baseline=arguments.baseline,
-        baseline_fill=arguments.baseline_fill,
-        mapping=arguments.mapping,
-        fill=arguments.fill,
-        quantity=arguments.quantity,
-        band=arguments.band,
-        false_alarm=arguments.false_alarm,
-        model=arguments.model,
-        rate=arguments.rate,
-        channels=arguments.channels,
-        variable=arguments.variable,
-        plot=arguments.plot,
         progress=partial(print, file=sys.stderr),
+        **{name: getattr(arguments, name) for name in names},
     )
     tank = any(each.fill is not None for each in findings)
     rows = [
