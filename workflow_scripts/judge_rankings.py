@@ -8,7 +8,6 @@ from vibscan.datasets.store import read_store, write_store
 from vibscan.learning.features import log_magnitude
 from vibscan.learning.training import NetworkSettings
 from vibscan.selection.judging import judge_ranking
-from vibscan.selection.rankings import RankingSettings
 from vibscan.study.jobs import running
 
 with running(globals()["snakemake"]) as job:
@@ -22,7 +21,8 @@ with running(globals()["snakemake"]) as job:
             features,
             records.scenarios.labels[given["attribute"]],
             records.scenarios.groups(given["split_by"]),
-            RankingSettings(fractions=(float(given["fraction"]),), folds=given["folds"]),
+            float(given["fraction"]),
+            given["folds"],
             NetworkSettings(**given["network"]),
             given["seed"],
             importance=read_store(path, "ranking")[0]["importance"],

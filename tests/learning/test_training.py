@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from vibscan.learning import descent, training
-from vibscan.learning.layers import draw_kept
+from vibscan.learning.layers import draw_dropout
 from vibscan.learning.network import probabilities
 from vibscan.learning.training import NetworkSettings, train_network
 from vibscan.values.errors import InputError
@@ -72,7 +72,8 @@ def test_an_epoch_takes_each_record_once_and_drops_the_set_share_of_neurons():
     rows, shares = descent.batches(100, 32, random)
     assert sorted(rows[shares > 0]) == list(range(100))
     np.testing.assert_allclose(shares.sum(axis=1), 1)
-    assert draw_kept((4, 5, 3200), 0.3, random).mean() == pytest.approx(0.7, abs=0.01)
+    kept, boost = draw_dropout((4, 5, 32, 100), 0.3, random).values()
+    assert [kept.mean(), *1 / boost] == pytest.approx([0.7] * 5, abs=0.01)
 
 
 def test_training_stops_after_its_patience_with_the_best_weights():

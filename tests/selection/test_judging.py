@@ -1,38 +1,24 @@
 import numpy as np
 import pandas as pd
-import pytest
 
 from vibscan.learning.training import NetworkSettings
 from vibscan.selection import judging
 from vibscan.selection.judging import best_ranking, judge_ranking
-from vibscan.selection.rankings import RankingSettings
-from vibscan.values.errors import InputError
 
 NETWORK = NetworkSettings(layers=2, neurons=16, max_epochs=20, learning_rate=0.01)
 GROUPS = np.tile(np.arange(60), 4)
 LABELS = GROUPS % 3 + 1
 
 
-def judge(features, fractions, folds=4):
-    settings = RankingSettings(fractions=fractions, folds=folds)
-    importance = np.array([0.4, 0.3, 0.2, 0.1])
-    return judge_ranking(
-        "cart",
-        features,
-        LABELS,
-        GROUPS,
-        settings,
-        NETWORK,
-        0,
-        importance=importance,
-        noisy=features[:, ::-1],
-    )
+def judge(features, fraction):
+    given = {"importance": np.array([0.4, 0.3, 0.2, 0.1]), "noisy": features[:, ::-1]}
+    return judge_ranking("cart", features, LABELS, GROUPS, fraction, 4, NETWORK, 0, **given)
 
 
 def test_only_the_fraction_that_reaches_the_telling_line_scores():
     features = np.random.default_rng(0).normal(size=(240, 4, 3))
     features[:, 2] += 10 * np.eye(3)[LABELS - 1]
-    table = judge(features, (0.5, 0.75))
+    table = pd.concat([judge(features, 0.5), judge(features, 0.75)])
     assert list(table) == ["method", "fraction", "lines", "fold", "macro_f1", "macro_f1_20db"]
     scores = table.groupby("lines")["macro_f1"].mean()
     assert scores[2] < 45
@@ -58,13 +44,8 @@ def test_a_group_is_scored_once_and_never_trains_or_stops_its_own_network(monkey
 
     monkeypatch.setattr(judging, "train_classifier", train)
     monkeypatch.setattr(judging, "predict", predict)
-    judge(np.broadcast_to(GROUPS[:, None, None], (240, 4, 1)), (1,))
+    judge(np.broadcast_to(GROUPS[:, None, None], (240, 4, 1)), 1)
     assert sorted(scored) == sorted([*GROUPS, *GROUPS])  # without noise, and with it
-
-
-def test_more_folds_than_groups_are_refused():
-    with pytest.raises(InputError, match="folds"):
-        judge(np.zeros((240, 4, 1)), (1,), folds=61)
 
 
 def test_the_best_mean_wins_and_then_the_fewest_lines():

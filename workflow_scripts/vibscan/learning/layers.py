@@ -74,9 +74,15 @@ def log_softmax(xp: Any, logits: Any) -> Any:
     return logits - xp.log(xp.sum(xp.exp(logits), axis=-1, keepdims=True))
 
 
-def draw_kept(shape: tuple[int, ...], dropout: float, random: np.random.Generator) -> np.ndarray:
-    """The mask of the neurons that dropout spares."""
+def draw_dropout(shape: tuple[int, ...], share: float, random: np.random.Generator) -> Arrays:
+    """The mask `kept[step, layer, record, neuron]`, and each step's `boost` of what it spares."""
     # Four 16-bit draws from each raw word: several times quicker than drawing floats.
     size = int(np.prod(shape))
     draws = random.bit_generator.random_raw(size // 4 + 1).view(np.uint16)[:size]
-    return (draws >= int(dropout * 2**16)).reshape(shape)
+    kept = (draws >= int(share * 2**16)).reshape(shape)
+    return {"kept": kept, "boost": np.full(len(kept), 1 / (1 - share))}
+
+
+def dropout_gains(xp: Any, batch: Mapping[str, Any]) -> Any:
+    """For `dense`, if the batch holds a step of `draw_dropout`."""
+    return xp.asarray(batch["kept"], "float32") * batch["boost"] if "kept" in batch else None

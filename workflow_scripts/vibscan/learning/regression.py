@@ -15,7 +15,8 @@ from vibscan.learning.layers import (
     convolve,
     dense,
     dense_weights,
-    draw_kept,
+    draw_dropout,
+    dropout_gains,
 )
 from vibscan.learning.training import fit_scaling
 
@@ -84,11 +85,8 @@ def train_regressor(
         return {"inputs": (inputs - offset) / scale, "targets": targets / gain}
 
     def dropout(steps: int) -> Arrays:
-        if not settings.dropout:
-            return {}
         shape = steps, settings.layers, settings.batch, settings.neurons
-        boost = np.full(steps, 1 / (1 - settings.dropout))
-        return {"kept": draw_kept(shape, settings.dropout, random), "boost": boost}
+        return draw_dropout(shape, settings.dropout, random) if settings.dropout else {}
 
     trained = train(
         squared_error(settings.activation),
@@ -141,8 +139,7 @@ def squared_error(activation: Activation) -> Loss:
     """One function for each activation, so that the trainer compiles it once."""
 
     def loss(xp: Any, weights: dict[str, Any], batch: dict[str, Any]) -> Any:
-        gains = xp.asarray(batch["kept"], "float32") * batch["boost"] if "kept" in batch else None
-        outputs = forward(xp, weights, batch["inputs"], activation, gains)
+        outputs = forward(xp, weights, batch["inputs"], activation, dropout_gains(xp, batch))
         return xp.mean(xp.square(outputs - batch["targets"]), axis=1)
 
     return loss

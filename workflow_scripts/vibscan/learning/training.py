@@ -7,7 +7,14 @@ import numpy as np
 from pydantic import Field
 
 from vibscan.learning.descent import Schedule, pad, train
-from vibscan.learning.layers import Arrays, dense, dense_weights, draw_kept, log_softmax
+from vibscan.learning.layers import (
+    Arrays,
+    dense,
+    dense_weights,
+    draw_dropout,
+    dropout_gains,
+    log_softmax,
+)
 from vibscan.learning.network import Network
 
 # Classes are padded to a multiple of this, so that networks of like size share a compilation.
@@ -52,8 +59,7 @@ def train_network(
 
     def dropout(steps: int) -> Arrays:
         shape = steps, settings.layers, settings.batch, settings.neurons
-        gain = np.full(steps, 1 / (1 - settings.dropout))
-        return {"kept": draw_kept(shape, settings.dropout, random), "gain": gain}
+        return draw_dropout(shape, settings.dropout, random)
 
     trained = train(
         cross_entropy,
@@ -70,8 +76,7 @@ def train_network(
 
 def cross_entropy(xp: Any, weights: dict[str, Any], batch: dict[str, Any]) -> Any:
     """Each record's loss. The one-hot `targets` carry their class's weight."""
-    gains = xp.asarray(batch["kept"], "float32") * batch["gain"] if "kept" in batch else None
-    logs = log_softmax(xp, dense(xp, weights, batch["inputs"], gains=gains))
+    logs = log_softmax(xp, dense(xp, weights, batch["inputs"], gains=dropout_gains(xp, batch)))
     return -xp.sum(batch["targets"] * logs, axis=1)
 
 

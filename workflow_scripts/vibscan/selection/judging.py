@@ -6,8 +6,7 @@ import pandas as pd
 from vibscan.learning.classifier import predict, train_classifier
 from vibscan.learning.metrics import confusion, macro_f1
 from vibscan.learning.training import NetworkSettings
-from vibscan.selection.rankings import RankingSettings, top_lines
-from vibscan.values.errors import InputError
+from vibscan.selection.rankings import top_lines
 from vibscan.values.seeds import generator
 
 # One in this many of the training folds' groups decides when to stop.
@@ -19,47 +18,35 @@ def judge_ranking(
     features: np.ndarray,
     labels: np.ndarray,
     groups: np.ndarray,
-    settings: RankingSettings,
+    fraction: float,
+    folds: int,
     network: NetworkSettings,
     seed: int,
     *,
     importance: np.ndarray,
     noisy: np.ndarray,
 ) -> pd.DataFrame:
-    """Macro-F1 in percent on each fold, with each fraction of the top lines of `importance[line]`.
+    """Macro-F1 in percent on each fold, with a `fraction` of the top lines of `importance[line]`.
 
     The columns are method, fraction, lines (their number), fold, macro_f1 and, for the same
     records' `noisy` features, macro_f1_20db. Records with equal `groups[record]` stay together.
     Every method meets the same folds and the same seeds.
     """
-    available = len(np.unique(groups))
-    if available < max(settings.folds, 4):
-        raise InputError(
-            f"folds: {available} scenarios are too few for {settings.folds} folds; "
-            "use fewer folds or more scenarios"
+    fold_of = deal_groups(labels, groups, folds, generator(seed, "folds"))
+    lines = top_lines(importance, max(1, round(fraction * len(importance))))
+    selected, classes, rows = features.take(lines, axis=1), np.unique(labels), []
+    for fold in range(folds):
+        scored, random = fold_of == fold, generator(seed, "fold", fold)
+        stopping = deal_groups(labels[~scored], groups[~scored], STOPPING_PARTS, random) == 0
+        state = int(random.integers(2**31))
+        classifier = train_classifier(
+            selected[~scored], labels[~scored], stopping, network, state, by_channel=False
         )
-    folds = deal_groups(labels, groups, settings.folds, generator(seed, "folds"))
-    classes = np.unique(labels)
-    rows = []
-    for fraction in settings.fractions:
-        lines = top_lines(importance, max(1, round(fraction * len(importance))))
-        selected = features.take(lines, axis=1)
-        for fold in range(settings.folds):
-            scored, random = folds == fold, generator(seed, "fold", fold)
-            stopping = deal_groups(labels[~scored], groups[~scored], STOPPING_PARTS, random) == 0
-            classifier = train_classifier(
-                selected[~scored],
-                labels[~scored],
-                stopping,
-                network,
-                int(random.integers(2**31)),
-                by_channel=False,
-            )
-            scores = [
-                macro_f1(confusion(labels[scored], predict(classifier, each), classes))
-                for each in (selected[scored], noisy[scored][:, lines])
-            ]
-            rows.append((method, fraction, len(lines), fold, *scores))
+        scores = [
+            macro_f1(confusion(labels[scored], predict(classifier, each), classes))
+            for each in (selected[scored], noisy[scored][:, lines])
+        ]
+        rows.append((method, fraction, len(lines), fold, *scores))
     columns = ["method", "fraction", "lines", "fold", "macro_f1", "macro_f1_20db"]
     return pd.DataFrame(rows, columns=columns)
 
