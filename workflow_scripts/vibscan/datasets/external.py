@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 import psutil
-from pydantic import Field, model_validator
+from pydantic import Field
 
+from vibscan.datasets.band import Band
 from vibscan.datasets.cell_table import some
 from vibscan.datasets.records import BYTES_PER_VALUE, Records, rms
 from vibscan.datasets.scenarios import Scenarios
@@ -20,18 +20,12 @@ from vibscan.values.settings import Settings
 SAME_LINE = 1e-5  # relative: a frequency written with six digits is still that line
 
 
-class Lines(Settings):
+class Lines(Band):
     """Evenly spaced lines, on which every response is interpolated."""
 
     low: float = Field(gt=0, description="The first line, in Hz.")
     high: float = Field(description="The last line, in Hz.")
     lines: int = Field(ge=2, le=100_000, description="The number of lines.")
-
-    @model_validator(mode="after")
-    def _ascending(self) -> Self:
-        if self.high <= self.low:
-            raise ValueError(f"high: must be above low, which is {self.low:g}")
-        return self
 
 
 class Responses(Settings):
@@ -55,7 +49,7 @@ def read_dataset(
 ) -> Records:
     """A record for each file, with the channels of `reference` and, but for a band, its lines."""
     model, band = _receptance(reference, settings), settings.band
-    hertz = np.linspace(band.low, band.high, band.lines) if band else model.hertz
+    hertz = band.hertz(1) if band else model.hertz
     shape = len(files), len(hertz), len(model.channels)
     if (needed := BYTES_PER_VALUE * np.prod(shape, dtype=float)) > psutil.virtual_memory().total:
         raise InputError(

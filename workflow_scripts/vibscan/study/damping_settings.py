@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from vibscan.learning.descent import Schedule
-from vibscan.study.settings import Folder
+from vibscan.study.settings import LISTED, ONCE, Folder
 from vibscan.values.settings import Settings, validate
 
 MAX_RECORDS = 10_000
@@ -79,7 +79,7 @@ class DampingSettings(Settings):
     kind: Literal["damping"] = Field("damping", description="The kind of study.")
     name: Folder = Field(description="The folder under results/; by default the file's stem.")
     seed: int = Field(42, ge=0, description="The source of every random draw.")
-    excitations: tuple[Literal["floors", "base"], ...] = Field(
+    excitations: Annotated[tuple[Literal["floors", "base"], ...], LISTED, ONCE] = Field(
         ("floors", "base"),
         min_length=1,
         description="A force on each floor, or a shaking base; each has its own models.",
@@ -96,12 +96,6 @@ class DampingSettings(Settings):
         description="The training records' share that picks the epoch whose weights are kept.",
     )
     training: Training = Field(Training(), description="Of every network.")
-
-    @field_validator("excitations", mode="before")
-    @classmethod
-    def _as_typed(cls, given: Any) -> Any:
-        listed = given if isinstance(given, list | tuple) else [given]
-        return tuple(dict.fromkeys(str(each).lower() for each in listed))
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """What a study file may say: each part's own settings, put together."""
 
 from pathlib import Path
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from vibscan.datasets.band import Band
 from vibscan.datasets.conditions import Condition
@@ -29,6 +29,15 @@ def _ascending(values: tuple[float, ...]) -> tuple[float, ...]:
     return tuple(sorted(values))
 
 
+def _as_typed(given: Any) -> Any:
+    listed = given if isinstance(given, list | tuple) else [given]
+    if any(isinstance(each, bool) for each in listed):
+        raise ValueError("takes no yes or no")
+    return [each.lower() if isinstance(each, str) else each for each in listed]
+
+
+# A list may be one value, its words count in any letter case, and a repeat is dropped.
+LISTED, ONCE = BeforeValidator(_as_typed), AfterValidator(lambda x: tuple(dict.fromkeys(x)))
 Folder = Annotated[Name, Field(max_length=80)]
 Fills = Annotated[tuple[Annotated[float, Field(ge=0, le=1)], ...], AfterValidator(_ascending)]
 Losses = Annotated[

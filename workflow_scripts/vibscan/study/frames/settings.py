@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
 
 import psutil
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from vibscan.datasets.frame_samples import Sampling
 from vibscan.diagnosis.frames.calibration import MAX_GROUPS
@@ -16,7 +16,7 @@ from vibscan.learning.layers import Activation
 from vibscan.learning.regression import Architecture
 from vibscan.structures.frame import Frame
 from vibscan.structures.reading import read_frame
-from vibscan.study.settings import Folder
+from vibscan.study.settings import LISTED, ONCE, Folder
 from vibscan.values.errors import InputError
 from vibscan.values.settings import Settings, validate
 
@@ -26,16 +26,8 @@ BYTES_PER_VALUE = 80  # of a sample's modes, while the proposer's inputs are mad
 Rival = Literal["dfnn", "dcnn", "xgboost", "catboost"]
 
 
-def _as_typed(given: Any) -> Any:
-    listed = given if isinstance(given, list | tuple) else [given]
-    if any(isinstance(each, bool) for each in listed):
-        raise ValueError("takes no yes or no")
-    return [each.lower() if isinstance(each, str) else each for each in listed]
-
-
-_LISTED, _ONCE = BeforeValidator(_as_typed), AfterValidator(lambda x: tuple(dict.fromkeys(x)))
 _SOME = Field(min_length=1)
-Counts = Annotated[tuple[Annotated[int, Field(ge=1)], ...], _SOME, _LISTED, _ONCE]
+Counts = Annotated[tuple[Annotated[int, Field(ge=1)], ...], _SOME, LISTED, ONCE]
 
 
 def _fraction(level: float) -> float:
@@ -98,10 +90,10 @@ class Tuning(Settings):
     convolutions: Counts = Field((1, 2, 3), description="The values to try.")
     kernels: Counts = Field((8, 32, 128), description="The values to try.")
     kernel_size: Counts = Field((3, 5, 7), description="The values to try.")
-    activation: Annotated[tuple[Activation, ...], _SOME, _LISTED, _ONCE] = Field(
+    activation: Annotated[tuple[Activation, ...], _SOME, LISTED, ONCE] = Field(
         get_args(Activation), description="The values to try."
     )
-    optimiser: Annotated[tuple[Optimiser, ...], _SOME, _LISTED, _ONCE] = Field(
+    optimiser: Annotated[tuple[Optimiser, ...], _SOME, LISTED, ONCE] = Field(
         get_args(Optimiser), description="The values to try."
     )
 
@@ -116,10 +108,10 @@ class FrameSettings(Settings):
     sampling: Sampling = Field(Sampling(), description="The damaged states and their modes.")
     test: float = Field(0.2, gt=0, lt=1, description="The samples' share that is only scored.")
     validation: float = Field(0.2, gt=0, lt=1, description="The rest's share that stops training.")
-    noise: Annotated[tuple[Level, ...], _LISTED, _ONCE] = Field(
+    noise: Annotated[tuple[Level, ...], LISTED, ONCE] = Field(
         (0, 0.02, 0.05), min_length=1, description="Eq. 5's levels."
     )
-    rivals: Annotated[tuple[Rival, ...], _LISTED, _ONCE] = Field(
+    rivals: Annotated[tuple[Rival, ...], LISTED, ONCE] = Field(
         get_args(Rival), description="The methods that the default is compared with; `[]` for none."
     )
     counted_from: float = Field(0.1, gt=0, lt=1, description="The least loss that is damage.")
