@@ -5,8 +5,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from vibscan.datasets.band import Band
 from vibscan.datasets.catalogue import tank_catalogue
 from vibscan.datasets.conditions import Simulation
+from vibscan.datasets.modal import read_responses, store_modes
 from vibscan.datasets.noise import add_noise, noise_draws
 from vibscan.datasets.records import read_records, write_records
 from vibscan.datasets.simulation import simulate
@@ -28,7 +30,7 @@ DISTURBED = Simulation(
     seed=3,
 )
 SCENARIOS = tank_catalogue(TANK.damage_grid, [0.3, 0.6]).take(np.arange(0, 64, 9))
-FILL = 0.5
+FILL, BAND = 0.5, Band(lines=50)
 
 
 @pytest.fixture(scope="module")
@@ -92,11 +94,7 @@ def test_noise_is_scaled_by_the_whole_record_at_any_lines(records, snr_db):
 
 def test_a_records_noise_does_not_depend_on_the_others(records):
     rows = np.array([4, 1])
-    some = replace(
-        records,
-        scenarios=records.scenarios.take(rows),
-        **{name: getattr(records, name)[rows] for name in ("fill", "response", "band_rms")},
-    )
+    some = records.take(rows)
     for whole, part in zip(noise_draws(records, 2, 7), noise_draws(some, 2, 7), strict=True):
         np.testing.assert_array_equal(whole[rows], part)
 
@@ -116,3 +114,39 @@ def test_the_spot_check_passes_true_records_and_fails_false_ones(band, loss_fact
         wrong = replace(records, response=records.response * factor)
         with pytest.raises(InputError, match=r"set1/fine differs .* `solver: direct`"):
             require_agreement(spot_check(wrong, simulation, settings, "set1/fine"))
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    path = tmp_path_factory.mktemp("modes") / "fill.zarr"
+    store_modes(path, DISTURBED, SCENARIOS, FILL, BAND, first_frequency(TANK, FILL))
+    return path
+
+
+def assert_close(found, expected):
+    error = np.linalg.norm(found - expected, axis=-1) / np.linalg.norm(expected, axis=-1)
+    assert error.max() < 0.005  # the spot check's limit
+
+
+@pytest.mark.parametrize("loss_factor", [0.004, 0.05])
+def test_stored_modes_give_the_simulated_records_at_any_damping(store, loss_factor):
+    tank = TANK.changed(material=dict(TANK.material) | {"loss_factor": loss_factor})
+    hertz = BAND.hertz(first_frequency(TANK, FILL))
+    expected = simulate(DISTURBED.model_copy(update={"tank": tank}), SCENARIOS, FILL, hertz)[0]
+    found = read_responses([store], loss_factor)
+    assert found.scenarios.names.tolist() == SCENARIOS.names.tolist()
+    assert found.channels == expected.channels
+    assert found.hertz == pytest.approx(expected.hertz)
+    assert found.band_rms == pytest.approx(expected.band_rms, rel=0.005)
+    assert_close(found.response, expected.response)
+
+
+def test_a_records_own_axis_follows_its_mesh_and_shell(store):
+    found = read_responses([store], TANK.material.loss_factor, own_axis=True)
+    variants = [DISTURBED.variant(name, FILL) for name in SCENARIOS.names]
+    assert {variant.mesh for variant in variants} == set(DISTURBED.meshes)
+    for row, (mesh, shell, _) in enumerate(variants):
+        hertz = BAND.hertz(first_frequency(TANK.changed(mesh=mesh, shell=shell), FILL))
+        assert found.hertz[row] == pytest.approx(hertz)
+        expected = simulate(DISTURBED, SCENARIOS.take(np.array([row])), FILL, hertz)[0]
+        assert_close(found.response[row], expected.response[0])

@@ -1,7 +1,6 @@
 """A study's datasets as one Zarr group, laid out for xarray. docs/research.md describes it."""
 
 import json
-import shutil
 import tempfile
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
@@ -129,9 +128,14 @@ def _draft_for(out: Path) -> Iterator[Path]:
         with tempfile.TemporaryDirectory(prefix=".vibscan.", dir=target.parent) as scratch:
             yield Path(scratch, "draft")
             _require_own(out)
-            if target.exists():
-                shutil.move(target, Path(scratch, "previous"))
-            Path(scratch, "draft").rename(target)
+            previous = Path(scratch, "previous")
+            try:
+                if target.exists():
+                    target.rename(previous)
+                Path(scratch, "draft").rename(target)
+            finally:
+                if previous.exists() and not target.exists():
+                    previous.rename(target)
     except OSError as error:
         raise InputError(f"{out}: cannot write ({error.strerror}); give another place") from None
 

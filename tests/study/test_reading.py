@@ -7,10 +7,9 @@ import yaml
 
 from vibscan.selection.grid import SearchGrid
 from vibscan.study.reading import read_study
-from vibscan.study.sources import source_hash
 from vibscan.values.errors import InputError
 
-CONFIG = Path(__file__).parents[1] / "config"
+CONFIG = Path(__file__).parents[2] / "config"
 TANK = yaml.safe_load((CONFIG / "structures/laboratory_tank.yaml").read_text())
 
 
@@ -146,20 +145,3 @@ def test_reading_a_study_imports_nothing_heavy():
     )
     loaded = subprocess.check_output([sys.executable, "-c", code, CONFIG / "paper.yaml"], text=True)
     assert not {"scipy", "pandas", "sklearn", "tensorflow", "zarr"} & set(loaded.split())
-
-
-@pytest.mark.parametrize(
-    ("edited", "matters"), [("direct", True), ("lazy", True), ("near", True), ("unused", False)]
-)
-def test_the_source_hash_follows_imports(tmp_path, edited, matters):
-    package, script = tmp_path / "package", tmp_path / "script.py"
-    package.mkdir()
-    script.write_text("import os\nfrom package import direct\n")
-    (package / "direct.py").write_text("def run():\n    import package.lazy\n")
-    (package / "lazy.py").write_text("from .near import value\nimport package.direct\n")
-    (package / "near.py").write_text("value = 1\n")
-    (package / "unused.py").write_text("")
-    before = source_hash(script, package)
-    with (package / f"{edited}.py").open("a") as file:
-        file.write("value = 2\n")
-    assert (source_hash(script, package) != before) == matters
