@@ -1,5 +1,5 @@
 # The default study: the paper's 1280 scenarios and four fills, with the meshes, folds,
-# generations, epochs and repeats sized for a first run. docs/study.md describes every setting.
+# generations, epochs and repeats sized for a first run. docs/configuration.md lists every key.
 kind: tank
 structure: structures/laboratory_tank.yaml  # a relative path starts beside this file
 seed: 42

@@ -1,4 +1,4 @@
-# The damping paper's study at its full size. docs/damping.md describes every setting.
+# The damping paper's study at its full size. docs/configuration.md lists every key.
 kind: damping
 seed: 42
 excitations: [floors, base]

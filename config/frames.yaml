@@ -1,5 +1,5 @@
 # The frame paper's study, with networks far smaller than its own (see frames_paper.yaml), which are
-# trained until they stop improving. docs/frame_study.md describes every setting.
+# trained until they stop improving. docs/configuration.md lists every key.
 kind: frame
 seed: 42
 sampling: {modes: 5, most: 4, max_loss: 0.5}

@@ -1,5 +1,5 @@
-# A campaign of hammer tests on a small tank. docs/monitoring.md describes every setting.
-# Make its example files first: uv run python workflow_scripts/monitor/make_example.py
+# A campaign of hammer tests on a small tank. docs/configuration.md lists every key.
+# In a clone, make its files first: uv run python workflow_scripts/monitor/make_example.py
 kind: monitor
 structure: structures/small_tank.yaml
 records: ../results/monitor_example/records.csv

@@ -1,4 +1,4 @@
-# The tank paper's study at its full size. docs/study.md describes every setting.
+# The tank paper's study at its full size. docs/configuration.md lists every key.
 kind: tank
 structure: structures/laboratory_tank.yaml
 seed: 42

@@ -1,5 +1,5 @@
 # For a cluster: the paper's whole grid of 288 searches (Figure 8), in 72 jobs. It amends the paper study:
-#   snakemake --configfile config/paper.yaml config/search_grid.yaml --profile PROFILE
+#   vibscan run config/paper.yaml config/search_grid.yaml --profile config/profiles/slurm
 name: paper
 search_grid:
   population: [100, 200, 500]

@@ -115,7 +115,8 @@ def _type(schema: dict[str, Any]) -> str:
     if schema["type"] == "object":
         return f"by name{_size(schema, 'Properties')}: {_type(schema['additionalProperties'])}"
     bounds = [f"{sign} {_number(schema[key])}" for key, sign in BOUNDS.items() if key in schema]
-    return f"{schema.get('format', TYPES.get(schema['type'], schema['type']))} {', '.join(bounds)}".strip()
+    kind = schema.get("format", schema["type"])
+    return f"{TYPES.get(kind, kind)} {', '.join(bounds)}".strip()
 
 
 def _size(schema: dict[str, Any], of: str) -> str:
