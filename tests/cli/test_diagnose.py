@@ -135,8 +135,12 @@ def test_a_tank_that_the_model_does_not_fit_is_still_seen_to_change(vibscan):
         ("unknown", True),
         ("unknown", False),
     ]
-    assert "does not fit the baseline intact.csv" in thin["reason"]
+    assert thin["reason"].startswith("intact.csv: baseline: it does not fit the intact tank")
     assert [x["shift"] for x in thin["shifts"]] == pytest.approx([0, 0, -0.01, 0, 0, 0], abs=3e-4)
+
+
+def test_a_tank_without_a_fit_is_not_said_to_lose_stiffness(vibscan):
+    assert "Stiffness" not in vibscan("diagnose tank.yaml bad.csv", status=2).out
 
 
 def test_each_file_has_its_own_picture(vibscan):

@@ -63,11 +63,13 @@ def run(arguments: argparse.Namespace) -> Result:
         **{name: getattr(arguments, name) for name in names},
     )
     tank = any(each.fill is not None for each in findings)
+    frame = any(each.frequencies for each in findings)
+    lost = "Thickness lost" if tank else "Stiffness lost" if frame else "Damage"
     rows = [
         {"File": each.file, "Verdict": each.verdict}
         | ({"Changed": CHANGED[each.changed]} if arguments.baseline else {})
         | ({"Fill": "-" if each.fill is None else f"{each.fill:.3f}"} if tank else {})
-        | {"Thickness lost" if tank else "Stiffness lost": each.in_words(each.damage) or "-"}
+        | {lost: each.in_words(each.damage) or "-"}
         for each in findings
     ]
     title = str(arguments.structure)

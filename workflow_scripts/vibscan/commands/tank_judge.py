@@ -71,7 +71,7 @@ class TankJudge:
                 if not has_peaks(baseline.measured):
                     raise
                 unfit.add(baseline)
-                notes.append(f"the model does not fit the baseline {error}")
+                notes.append(str(error))
 
         @cache
         def level(baseline: Baseline[Frf]) -> float | None:

@@ -48,7 +48,7 @@ class Calibration:
             raise InputError(
                 "baseline: it does not fit the intact tank; check that it is of this tank, "
                 "undamaged and at this fill, and the quantity, the units, and each sensor's place "
-                "and sign"
+                "and sign; a hammer that hits from outside needs sign: -1 in a mapping"
             )
         reach, losses = root @ prior.turn, prior.parts(found.nuisances).flaws[: len(modes.thinning)]
         left = reach @ found.result.spread()[: len(found.nuisances)]
