@@ -40,7 +40,8 @@ def uses(**settings):
     return to_jsonable_python(settings)
 
 
-STUDY = checked(read_study, FILES, workflow.config_settings.config)
+RUNS_HERE = workflow.is_main_process and workflow.resource_settings.nodes is None
+STUDY = checked(read_study, FILES, workflow.config_settings.config, RUNS_HERE)
 SETTINGS = STUDY.settings
 RESULTS = config["results"] = f"results/{SETTINGS.name}"
 LOGS = f"{RESULTS}/logs"

@@ -96,7 +96,7 @@ def each_evaluation(output):
     ]
     tests += [("predictions", name, list(table)) for name, table in STUDY.predictions.items()]
     return [
-        path.format(method=name)
+        str(path).format(method=name)
         for folder, name, conditions in tests
         for path in scored(folder, conditions)[output]
     ] + other_evaluations(output)

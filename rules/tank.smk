@@ -52,7 +52,7 @@ def records_at_a_fill(wildcards):
 
 
 def each_robust(pattern, scope="sample"):
-    return expand(str(pattern), scope=scope, condition=ROBUST_CONDITIONS)
+    return expand(pattern, scope=scope, condition=ROBUST_CONDITIONS)
 
 
 def experiment(split_by):

@@ -9,6 +9,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -36,19 +37,34 @@ class Workspace:
     def table(self, name):
         return pd.read_csv(self.results / f"tables/{name}.csv", dtype={"method": str})
 
-    def run(self, *arguments, status=0, root=ROOT, study=("--configfile", "tiny.yaml")):
-        """All that Snakemake prints."""
+    def tables(self):
+        """The text of each table that holds no measured time."""
+        paths = (self.results / "tables").rglob("*.csv")
+        found = {str(path.relative_to(self.results)): path for path in paths}
+        return {name: path.read_text() for name, path in found.items() if "measured" not in name}
+
+    def logs(self):
+        return list(self.results.glob("logs/**/*.log"))
+
+    def start(self, *arguments, root=ROOT, study=("--configfile", "tiny.yaml"), within=(), **more):
+        """Snakemake, as the leader of its own group of processes."""
         options = ["-s", root / "Snakefile", "--cores", "2", *study, *arguments]
-        run = subprocess.run(
-            [sys.executable, "-m", "snakemake", *map(str, options)],
+        return subprocess.Popen(
+            [*within, sys.executable, "-m", "snakemake", *map(str, options)],
             cwd=self.path,
             env=os.environ | {"PYTHONPATH": str(root / "workflow_scripts")},
-            stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
+            start_new_session=True,
+            **more,
         )
-        assert run.returncode == status, run.stdout
-        return run.stdout
+
+    def run(self, *arguments, status=0, **options):
+        """All that Snakemake prints."""
+        process = self.start(*arguments, stdout=subprocess.PIPE, **options)
+        printed, _ = process.communicate()
+        assert process.returncode in np.atleast_1d(status), printed
+        return printed
 
     def planned(self, *arguments, **options):
         """The rules that are due on the way to the scores."""
@@ -83,3 +99,13 @@ def fresh(tmp_path):
 def snakemake(tmp_path):
     """Runs another study's file in the test's own folder, and gives all that it prints."""
     return lambda file, *more: Workspace(tmp_path).run(*more, study=("--configfile", file))
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    """A copy of the workflow, to edit."""
+    root = tmp_path / "checkout"
+    for name in ("rules", "envs", "profiles", "workflow_scripts"):
+        shutil.copytree(ROOT / name, root / name)
+    shutil.copy2(ROOT / "Snakefile", root)
+    return root

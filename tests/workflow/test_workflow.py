@@ -3,7 +3,6 @@
 import re
 import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -17,7 +16,6 @@ from vibscan.learning.model import read_model
 from vibscan.reporting.evaluation import read_evaluation
 from vibscan.structures.tank import read_tank
 
-ROOT = Path(__file__).parents[2]
 RESULTS = "results/my study"
 METHODS = ("method1", "method2", "method3", "007")
 MODELS = [f"{RESULTS}/methods/{method}/model.zarr" for method in METHODS]
@@ -152,14 +150,9 @@ def test_the_models_and_the_search_grid_are_the_same_without_set_3(study, copy):
 
 @pytest.mark.slow
 def test_one_core_gives_the_same_tables_as_two(study, fresh):
-    def tables(folder):
-        paths = [path for path in folder.rglob("*.csv") if "measured" not in path.name]
-        return {path.relative_to(folder): path.read_text() for path in paths}
-
     fresh.run("--cores", "1")
-    expected = tables(study.results / "tables")
-    assert Path("table_04_macro_f1.csv") in expected
-    assert tables(fresh.results / "tables") == expected
+    assert "tables/table_04_macro_f1.csv" in study.tables()
+    assert fresh.tables() == study.tables()
 
 
 def test_a_second_invocation_has_nothing_to_do(copy):
@@ -200,13 +193,10 @@ def test_the_structures_content_counts_and_its_path_does_not(copy):
         slow("fem/shell.py", {"find_band", "tabulate_library"} | SIMULATING),
     ],
 )
-def test_a_change_of_code_reruns_just_what_imports_it(study, tmp_path, module, rules):
-    shutil.copy2(ROOT / "Snakefile", tmp_path)
-    for name in ("rules", "envs", "profiles", "workflow_scripts"):
-        shutil.copytree(ROOT / name, tmp_path / name)
-    with (tmp_path / "workflow_scripts/vibscan" / module).open("a") as file:
+def test_a_change_of_code_reruns_just_what_imports_it(study, checkout, module, rules):
+    with (checkout / "workflow_scripts/vibscan" / module).open("a") as file:
         file.write("CHANGED = True\n")
-    assert study.planned(root=tmp_path) == rules
+    assert study.planned(root=checkout) == rules
 
 
 def test_a_damaged_store_is_refused(copy):
@@ -243,7 +233,10 @@ def test_no_scores_are_written_unless_the_spot_check_passes(copy):
 
 def test_a_mistake_is_one_line_before_any_job(fresh):
     printed = fresh.run("--config", "fills=[1.2]", study=(), status=2)
-    assert re.fullmatch(r"Using workflow specific profile .*\nError: .*config.yaml with --config: fills.0: .*\n", printed)
+    assert re.fullmatch(
+        r"Using workflow specific profile .*\nError: .*config.yaml with --config: fills.0: .*\n",
+        printed,
+    )
     assert not (fresh.path / "results").exists()
 
 

@@ -20,6 +20,5 @@ group-components:
 #   slurm_account: my_account
 #   slurm_partition: my_partition
 
-# A cluster without an accounting database needs these.
+# A cluster without an accounting database needs this.
 # slurm-status-command: squeue
-# slurm-no-account: true

@@ -13,17 +13,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> Result:
     from vibscan.commands import init
 
-    files = init(arguments.folder)
-    states = {str(file): "written" if new else "kept" for file, new in files.items()}
+    files = {str(file): new for file, new in init(arguments.folder).items()}
+    start = f"cd {shlex.quote(arguments.folder)} && vibscan run"
     return Result(
         {
-            state: [file for file in states if states[file] == state]
-            for state in ("written", "kept")
+            "written": [file for file, new in files.items() if new],
+            "kept": [file for file, new in files.items() if not new],
         },
         f"Studies in {arguments.folder}",
-        [{"File": file, "State": state} for file, state in states.items()],
-        (
-            "",
-            f"Edit config/config.yaml, or run it as it is: cd {shlex.quote(arguments.folder)} && vibscan run",
-        ),
+        [{"File": file, "State": "written" if new else "kept"} for file, new in files.items()],
+        ("", f"Edit config/config.yaml, or run it as it is: {start}"),
     )

@@ -32,7 +32,7 @@ def run(arguments: argparse.Namespace) -> Result:
 
 
 def _split(words: Sequence[str]) -> tuple[list[str], list[str]]:
-    """The study's files, wherever they stand, and the rest. Snakemake would take one for a target."""
+    """The study's files, wherever they stand, and the rest. To Snakemake they would be targets."""
     studies, options = [], []
     for word in words:
         word = word.removeprefix("--configfile=")

@@ -1,4 +1,4 @@
-"""What a job needs of a machine, from the size of its inputs. docs/clusters.md has the measurements.
+"""What a job needs of a machine, from the size of its inputs. docs/clusters.md has the method.
 
 Sizes come from the study and not from the files, since a group of jobs is submitted before its
 inputs exist.

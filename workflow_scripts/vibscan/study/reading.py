@@ -9,6 +9,7 @@ from vibscan.values.errors import InputError
 from vibscan.values.settings import read_yaml
 
 # The module whose `study_of(given, source)` checks a study. What it returns has `settings`.
+# Its `require_room(study)`, if any, checks this machine's memory.
 KINDS = {
     "tank": "tank_reading",
     "damping": "damping_settings",
@@ -18,8 +19,13 @@ KINDS = {
 }
 
 
-def read_study(files: Sequence[Path], overrides: Mapping[str, Any] | None = None) -> Any:
-    """The study that the files describe, each amending the one before, and `overrides` last."""
+def read_study(
+    files: Sequence[Path], overrides: Mapping[str, Any] | None = None, runs_here: bool = True
+) -> Any:
+    """The study that the files describe, each amending the one before, and `overrides` last.
+
+    If it `runs_here`, and not on a cluster, it must fit in this machine's memory.
+    """
     stem = files[-1].stem
     given: dict[str, Any] = {"name": "default" if stem == "config" else stem}
     for file in files:
@@ -39,7 +45,14 @@ def read_study(files: Sequence[Path], overrides: Mapping[str, Any] | None = None
     kind = str(given.get("kind", "tank")).lower()
     if kind not in KINDS:
         raise InputError(f"{source}: kind: use one of {', '.join(KINDS)}, not '{given['kind']}'")
-    return import_module(f"vibscan.study.{KINDS[kind]}").study_of(given, source)
+    module = import_module(f"vibscan.study.{KINDS[kind]}")
+    study = module.study_of(given, source)
+    if runs_here and hasattr(module, "require_room"):
+        try:
+            module.require_room(study)
+        except InputError as error:
+            raise InputError(f"{source}: {error}") from None
+    return study
 
 
 def _amended(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from vibscan.datasets.records import BYTES_PER_VALUE, record_name
 from vibscan.datasets.scenarios import Scenarios
 from vibscan.datasets.split import split
 from vibscan.dynamics.memory import require_memory
-from vibscan.structures.tank import read_tank
+from vibscan.structures.tank import Tank, read_tank
 from vibscan.study.checks import check_sets, predictions_of
 from vibscan.study.settings import StudySettings
 from vibscan.study.study import Study
@@ -32,13 +32,41 @@ def study_of(given: Mapping[str, Any], source: str) -> Study:
     try:
         study = Study(settings, tank.changed(mesh=None), settings.meshes.of(tank))
         _check_sizes(study)
-        _check_meshes(study)
+        for name in study.meshes:
+            _meshed(study, name)
         sets = _checked_sets(study)
         tested = [record_name(name, fill) for fill in settings.fills for name in sets[3].names]
         predictions = predictions_of(settings, sets, tested, list(settings.evaluation.conditions))
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
     return replace(study, predictions=predictions)
+
+
+def require_room(study: Study) -> None:
+    """Raise an InputError if a job could not fit in this machine's memory."""
+    settings = study.settings
+    scenarios = scenario_count(study.tank.damage_grid, settings.losses)
+    records = scenarios * max(settings.split.sets) * len(settings.fills)
+    needed = BYTES_PER_VALUE * records * settings.band.lines * len(study.tank.channels)
+    if needed > psutil.virtual_memory().total:
+        raise InputError(
+            f"band.lines: a dataset would take {needed / 1e9:.0f} GB, more than this machine's "
+            "memory; use fewer lines, fills or losses, or a cluster"
+        )
+    for name in study.meshes:
+        field, tank = _meshed(study, name)
+        try:
+            require_memory(tank, settings.solver)
+            require_memory(tank, "direct")  # for the spot check
+        except InputError as error:
+            raise InputError(f"{field}: {error}") from None
+
+
+def _meshed(study: Study, name: str) -> tuple[object, Tank]:
+    """Where the named mesh is set, and the tank with it, which must suit the damage grid."""
+    inherited = name == "fine" and study.settings.meshes.fine is None
+    field = study.settings.structure if inherited else f"meshes.{name}"
+    return field, study.tank.changed(field, mesh=study.meshes[name])
 
 
 def _check_sizes(study: Study) -> None:
@@ -53,25 +81,6 @@ def _check_sizes(study: Study) -> None:
         )
     if settings.search.pool > settings.band.lines:
         raise InputError(f"search.pool: must be at most band.lines, {settings.band.lines}")
-    records = scenarios * max(settings.split.sets) * len(settings.fills)
-    needed = BYTES_PER_VALUE * records * settings.band.lines * len(study.tank.channels)
-    if needed > psutil.virtual_memory().total:
-        raise InputError(
-            f"band.lines: a dataset would take {needed / 1e9:.0f} GB, more than this machine's "
-            "memory; use fewer lines, fills or losses"
-        )
-
-
-def _check_meshes(study: Study) -> None:
-    for name, mesh in study.meshes.items():
-        inherited = name == "fine" and study.settings.meshes.fine is None
-        field = study.settings.structure if inherited else f"meshes.{name}"
-        tank = study.tank.changed(field, mesh=mesh)
-        try:
-            require_memory(tank, study.settings.solver)
-            require_memory(tank, "direct")  # for the spot check
-        except InputError as error:
-            raise InputError(f"{field}: {error}") from None
 
 
 def _checked_sets(study: Study) -> dict[int, Scenarios]:

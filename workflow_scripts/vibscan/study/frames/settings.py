@@ -163,7 +163,13 @@ def study_of(given: Mapping[str, Any], source: str) -> FrameStudy:
         inputs = settings.sampling.modes * (1 + len(frame.sensors))
         if "dcnn" in settings.rivals and subject.network.places(inputs) < 1:
             raise InputError(f"{field}.network.kernel_size: too long for {inputs} inputs; lower it")
-        needed = BYTES_PER_VALUE * subject.samples * (inputs + len(frame.groups))
-        if needed > psutil.virtual_memory().total:
-            raise InputError(f"{field}.samples: would take {needed / 1e9:.0f} GB; lower it")
     return FrameStudy(settings, frames)
+
+
+def require_room(study: FrameStudy) -> None:
+    """Raise an InputError if a job could not fit in this machine's memory."""
+    for name, frame in study.frames.items():
+        values = study.settings.sampling.modes * (1 + len(frame.sensors)) + len(frame.groups)
+        needed = BYTES_PER_VALUE * study.settings.frames[name].samples * values
+        if needed > psutil.virtual_memory().total:
+            raise InputError(f"frames.{name}.samples: would take {needed / 1e9:.0f} GB; lower it")
