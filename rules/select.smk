@@ -25,7 +25,7 @@ rule rank_lines:
     threads: 1
     resources:
         **needs(
-            holding(1),
+            holding(1, copies=7),
             Need(
                 MEGABYTES[1]
                 * (
@@ -62,7 +62,9 @@ rule judge_rankings:
         "../envs/vibscan.yaml"
     threads: 1
     resources:
-        **needs(holding(1), lambda wildcards: judging_need(len(RANKINGS), wildcards.fraction)),
+        **needs(
+            holding(1, copies=7), lambda wildcards: judging_need(len(RANKINGS), wildcards.fraction)
+        ),
     params:
         settings=lambda wildcards: judging(RANKINGS, wildcards.fraction),
         code=code_of("judge_rankings.py"),
@@ -80,7 +82,7 @@ use rule judge_rankings as judge_all_lines with:
         f"{LOGS}/judge_all_lines.log",
     priority: 0
     resources:
-        **needs(holding(1), judging_need(1, 1)),
+        **needs(holding(1, copies=10), judging_need(1, 1)),
     params:
         settings=judging(["all"], 1),
         code=code_of("judge_rankings.py"),
@@ -145,7 +147,7 @@ rule cart_lines:
         "../envs/vibscan.yaml"
     threads: 1
     resources:
-        **needs(holding(1, 2), Need(0.15 * (MEGABYTES[1] + MEGABYTES[2]))),
+        **needs(holding(1, 2, copies=7), Need(0.15 * (MEGABYTES[1] + MEGABYTES[2]))),
     params:
         settings=uses(attribute=LEADING_ATTRIBUTE, seed=SETTINGS.seed),
         code=code_of("cart_lines.py"),

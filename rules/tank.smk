@@ -78,7 +78,7 @@ def solving_fine(records):
 def diagnosing(records):
     """The need of the robust method, whose library grows with the patches."""
     grid = STUDY.tank.damage_grid
-    return Need(0.02 * records * grid.levels * grid.sectors, 600 + 5 * grid.levels * grid.sectors)
+    return Need(0.02 * records * grid.levels * grid.sectors, 200 + 5 * grid.levels * grid.sectors)
 
 
 SPOT_CHECKS = each_fill(SPOT_CHECK)

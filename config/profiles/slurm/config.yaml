@@ -1,7 +1,7 @@
 # Each job goes to Slurm with the memory and time that its rule states. See docs/clusters.md.
 executor: slurm
 jobs: 200  # in the queue at once
-cores: 4  # of a group of jobs
+cores: 1  # of a group, whose jobs then run one after another
 retries: 2  # each with twice the memory and time
 latency-wait: 60  # seconds for a file to show on the shared disk
 slurm-init-seconds-before-status-checks: 10
@@ -12,8 +12,8 @@ group-components:
   time_solver: 8
   evaluate: 8
   answer: 8
-  measure: 40
-  judge: 8
+  measure: 20
+  judge: 4
   finish: 8
 
 # default-resources:

@@ -28,8 +28,8 @@ def request(needs: Iterable[Need], attempt: int) -> dict[str, int]:
     again = 2 ** (attempt - 1)
     # A cluster's core may be slow, and its libraries far away on a shared disk.
     return {
-        "mem_mb": again * ceil(700 + 1.25 * megabytes),
-        "runtime": again * ceil(5 + 3 * seconds / 60),
+        "mem_mb": again * ceil(500 + 1.25 * megabytes),
+        "runtime": again * ceil(3 + 3 * seconds / 60),
     }
 
 
