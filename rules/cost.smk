@@ -90,7 +90,7 @@ rule tabulate_costs:
         "../envs/vibscan.yaml"
     threads: 1
     resources:
-        **needs(holding(1)),
+        **needs(),
     params:
         settings=uses(
             sizes={

@@ -26,9 +26,10 @@ def request(needs: Iterable[Need], attempt: int) -> dict[str, int]:
     """Megabytes and minutes to ask for. Each new attempt doubles both."""
     seconds, megabytes = map(sum, zip(Need(), *needs, strict=True))
     again = 2 ** (attempt - 1)
-    # A cluster's core may be slow, and its libraries far away on a shared disk.
+    # On a cluster, two processes of Snakemake run beside the job's own. Its core may be slow, and
+    # its libraries far away on a shared disk.
     return {
-        "mem_mb": again * ceil(500 + 1.25 * megabytes),
+        "mem_mb": again * ceil(700 + 1.25 * megabytes),
         "runtime": again * ceil(3 + 3 * seconds / 60),
     }
 
