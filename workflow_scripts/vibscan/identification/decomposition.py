@@ -76,7 +76,11 @@ def decompose(values: np.ndarray, rate: float, top: float, welch: Welch) -> Deco
     lines = np.array(
         [fft.rfft((x - x.mean(axis=1, keepdims=True)) * window)[:, :stop].copy() for x in segments]
     ).T
-    powers, vectors = np.linalg.eigh(lines @ lines.conj().mT)
+    if lines.shape[1] > 2 * lines.shape[2] > 2:  # The matrix has only the rank of its segments.
+        vectors, sizes, _ = np.linalg.svd(lines, full_matrices=False)
+        powers, vectors = sizes[:, ::-1] ** 2, vectors[..., ::-1]
+    else:
+        powers, vectors = np.linalg.eigh(lines @ lines.conj().mT)
     powers = np.maximum(powers, 0) * 2 / (rate * len(segments) * (window @ window))
     second = powers[:, -2] if powers.shape[1] > 1 else np.zeros(len(powers))
     return Decomposition(step, powers[:, -1], second, vectors[:, :, -1])

@@ -9,6 +9,7 @@ from vibscan.identification.mode import Mode
 _BLOCKS = 12  # rows and columns of the Hankel matrix
 _OVERSAMPLING = 6  # lags in a cycle of the mode
 _MOST_REFERENCES = 4
+_LINES_AT_ONCE = 1024
 
 
 def era_next(values: np.ndarray, rate: float, peaks: Sequence[float]) -> list[Mode | None]:
@@ -48,10 +49,7 @@ def _realise(lines: np.ndarray, step: float, peak: float, order: int) -> tuple[n
     references = np.argsort(-np.linalg.norm(around, axis=0))[:_MOST_REFERENCES]
     # Lag 0 holds the sensors' noise, and the next one the ringing of the cut.
     lags = np.arange(2, 2 * blocks + 2)
-    correlations = np.stack(
-        [np.fft.irfft(lines * lines[:, [i]].conj(), axis=0)[lags] for i in references], axis=2
-    )
-    correlations /= (samples / 2 - lags)[:, None, None]
+    correlations = _correlations(lines, references, lags) / (samples / 2 - lags)[:, None, None]
     index = np.add.outer(np.arange(blocks), np.arange(blocks))
     hankel, shifted = (
         correlations[index + shift].swapaxes(1, 2).reshape(blocks * size, -1) for shift in (0, 1)
@@ -61,3 +59,17 @@ def _realise(lines: np.ndarray, step: float, peak: float, order: int) -> tuple[n
     roots, vectors = np.linalg.eig((left / root).T @ shifted @ (right.T / root))
     kept = (roots.imag > 0) & (np.abs(roots) < 1)
     return np.log(roots[kept]) * samples * step, (left[:size] * root) @ vectors[:, kept]
+
+
+def _correlations(lines: np.ndarray, references: np.ndarray, lags: np.ndarray) -> np.ndarray:
+    """[lag, channel, reference]. For so few lags, plain sums beat an inverse FFT."""
+    samples, sums = 2 * (len(lines) - 1), np.zeros((len(lags), lines.shape[1] * len(references)))
+    weights = np.r_[1, np.full(len(lines) - 2, 2), 1] / samples
+    angles = 2j * np.pi / samples * lags[:, None]
+    waves = np.exp(angles * np.arange(_LINES_AT_ONCE))
+    for start in range(0, len(lines), _LINES_AT_ONCE):
+        block, weight = (each[start : start + _LINES_AT_ONCE] for each in (lines, weights))
+        products = block[:, :, None] * (block[:, references].conj() * weight[:, None])[:, None]
+        products = products.reshape(len(block), -1)
+        sums += (np.exp(angles * start) * (waves[:, : len(block)] @ products)).real
+    return sums.reshape(len(lags), -1, len(references))

@@ -76,7 +76,8 @@ def _search(spectrum: Spectrum, edges: np.ndarray) -> tuple[np.ndarray, ...]:
     """Frequencies, half-widths, windows' reaches and shapes, the narrowest windows first."""
     hertz, sums, counts = spectrum.sums(edges)
     worth = spectrum.independence[np.rint(hertz / spectrum.step).astype(int)]
-    sums, counts = sums * worth, (counts * worth).astype(np.float32)
+    sums *= worth
+    counts = (counts * worth).astype(np.float32)
     moments, levels = counts * hertz, list[_Windows]()
     while len(levels) < 8 and len(counts) >= 10:
         levels.append(_raised(sums, counts, moments / counts, len(levels)))
@@ -86,15 +87,13 @@ def _search(spectrum: Spectrum, edges: np.ndarray) -> tuple[np.ndarray, ...]:
     return _peaks(_Windows(*map(np.concatenate, zip(*levels, strict=True))))
 
 
-def _parts(values: np.ndarray) -> np.ndarray:
+def _parts(values: np.ndarray, windows: np.ndarray) -> np.ndarray:
     """[(middle, left, right), …, window] from `values[…, bin]`. At an end a flank is shorter."""
-    parts = np.empty((3, *values.shape[:-1], values.shape[-1] - 5), values.dtype)
-    pairs = values[..., :-1] + values[..., 1:]
-    parts[0] = pairs[..., 2:-2]
-    parts[1, ..., 0], parts[1, ..., 1] = values[..., 0], pairs[..., 0]
-    parts[2, ..., -1], parts[2, ..., -2] = values[..., -1], pairs[..., -1]
-    threes = pairs[..., :-1] + values[..., 2:]
-    parts[1, ..., 2:], parts[2, ..., :-2] = threes[..., :-5], threes[..., 5:]
+    parts = np.zeros((3, *values.shape[:-1], len(windows)), values.dtype)
+    for part, offsets in zip(parts, ((2, 3), (-2, -1, 0), (5, 6, 7)), strict=True):
+        for bins in np.add.outer(offsets, windows):
+            inside = slice(*np.searchsorted(bins, (0, values.shape[-1])))
+            part[..., inside] += values.take(bins[inside], axis=-1)
     return parts
 
 
@@ -107,31 +106,34 @@ def _chance(counts: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _raised(sums: np.ndarray, counts: np.ndarray, hertz: np.ndarray, level: int) -> _Windows:
-    """The few windows that can hold a peak, so that only they cost an eigenproblem.
-
-    In all others, the flanks times the least contrast exceed the middle in every mix of channels:
-    the difference is positive definite, and Gauss's elimination meets no negative pivot.
-    """
-    size, counts, means = len(sums), _parts(counts), _parts(sums)
-    means *= 1 / counts[:, None, None]
-    luck, spread = _chance(counts, size)
-    least = np.exp(np.clip(luck + _SCORE * spread, math.log(_CONTRAST), math.log(TOWERING)))
-    powers = np.einsum("piiw->piw", means).real
-    floor = (least - 1) * _FLOOR * powers.sum(axis=0)
-    rest, possible = least / 2 * (means[1] + means[2]) - means[0], np.zeros(len(least), bool)
-    for row in range(size):
-        pivot = rest[0, 0].real + floor[row]
-        possible |= pivot <= 0
-        rest = rest[1:, 1:] - rest[1:, :1] * (
-            rest[:1, 1:] * (1 / np.where(possible, np.inf, pivot))
-        )
+    """The few windows that can hold a peak, so that only they cost an eigenproblem."""
+    size, every = len(sums), np.arange(len(counts) - 5)
+    counts = _parts(counts, every)
+    powers = _parts(np.einsum("iib->ib", sums).real, every) / counts[:, None]
     # A matrix of few lines is believed only if some channel peaks by itself.
     alone = powers[0] > (1 + 5 / np.sqrt(counts[0])) * np.maximum(powers[1], powers[2])
-    possible &= (alone.any(axis=0) | (counts[0] > 12 * size)) & (hertz[3:-2] < 1.2 * hertz[2:-3])
-    at = np.flatnonzero(possible)
+    at = every[(alone.any(axis=0) | (counts[0] > 12 * size)) & (hertz[3:-2] < 1.2 * hertz[2:-3])]
+    means = _parts(sums, at) * (1 / counts[:, None, None, at])
+    luck, spread = _chance(counts[:, at], size)
+    least = np.exp(np.clip(luck + _SCORE * spread, math.log(_CONTRAST), math.log(TOWERING)))
+    # In the others, the flanks times the least contrast exceed the middle in every mix of channels.
+    margin = least / 2 * (means[1] + means[2]) - means[0]
+    margin[range(size), range(size)] += (least - 1) * _FLOOR * powers[..., at].sum(axis=0)
+    possible = ~_positive_definite(margin)
+    at, means = at[possible], means[..., possible].transpose(3, 0, 1, 2)
     pair = at[:, None] + np.arange(2, 4)
-    means, sums = means[..., at].transpose(3, 0, 1, 2), sums[..., pair].transpose(2, 3, 0, 1)
+    sums = sums[..., pair].transpose(2, 3, 0, 1)
     return _Windows(means, counts.T[at], sums, hertz[pair], np.full(len(at), level))
+
+
+def _positive_definite(rest: np.ndarray) -> np.ndarray:
+    """Of each of `rest[row, column, window]`: Gauss's elimination meets no negative pivot."""
+    definite = np.ones(rest.shape[2], bool)
+    while len(rest):
+        definite &= rest[0, 0].real > 0
+        inverse = 1 / np.where(definite, rest[0, 0].real, np.inf)
+        rest = rest[1:, 1:] - rest[1:, :1] * (rest[:1, 1:] * inverse)
+    return definite
 
 
 def _peaks(windows: _Windows) -> tuple[np.ndarray, ...]:
