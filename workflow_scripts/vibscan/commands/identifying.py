@@ -10,7 +10,7 @@ import numpy as np
 
 from vibscan.commands.common import one_thread
 from vibscan.identification.identifier import METHODS, Identification, identify_record
-from vibscan.measurements.output import require_writable
+from vibscan.measurements.output import require_picture
 from vibscan.measurements.reading import read_time_record
 from vibscan.values.errors import InputError
 
@@ -45,7 +45,7 @@ def identify(
     With `model`, a folder of the damping study's, it is "grid-weight" (the default) or "step-wise".
     """
     identifier = _identifier(method, model)
-    _require_picture(plot)
+    require_picture(plot)
     record = read_time_record(file, rate=rate, channels=channels, variable=variable)
     try:
         with one_thread():
@@ -76,7 +76,7 @@ def track(
 
     if isinstance(files, str | Path) or len(files) < 2:
         raise InputError("files: give two records or more; for one, use `vibscan identify`")
-    _require_picture(plot)
+    require_picture(plot)
     series, scales, notes = [], [], []
     names: tuple[str, ...] = ()
     for place, file in enumerate(files, start=1):
@@ -117,10 +117,3 @@ def _identifier(method: str | None, model: str | Path | None) -> Callable[..., I
             f"{' or '.join(VARIANTS)} with it; not '{method}' {'with' if model else 'without'} it"
         )
     return partial(identify_with, find_model(Path(model).expanduser(), method))
-
-
-def _require_picture(plot: str | Path | None) -> None:
-    if plot is not None:
-        if Path(plot).suffix.lower() != ".png":
-            raise InputError(f"{plot}: --plot: give the name of a file that ends in .png")
-        require_writable(plot)

@@ -1,17 +1,15 @@
 """What a file of measurements holds."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from vibscan.measurements.clock import gaps
-from vibscan.measurements.output import require_writable
+from vibscan.measurements.output import require_picture
 from vibscan.measurements.reading import read_measurement
 from vibscan.measurements.signals import Signals, blocks
-from vibscan.values.errors import InputError
-from vibscan.values.frf import Quantity
 
 NAMED_GAPS = 3
 
@@ -26,34 +24,13 @@ class Inspection:
     notes: tuple[str, ...]
 
 
-def inspect(
-    file: str | Path,
-    *,
-    rate: float | None = None,
-    channels: Sequence[int] | None = None,
-    variable: str | None = None,
-    form: str | None = None,
-    step: float | None = None,
-    quantity: Quantity | None = None,
-    plot: str | Path | None = None,
-) -> Inspection:
+def inspect(file: str | Path, *, plot: str | Path | None = None, **options: Any) -> Inspection:
     """Read a file as every command does, and draw it into the PNG file `plot`.
 
     The other options are those of `vibscan.measurements.reading.read_measurement`.
     """
-    if plot is not None:
-        if Path(plot).suffix.lower() != ".png":
-            raise InputError(f"{plot}: --plot: give the name of a file that ends in .png")
-        require_writable(plot)
-    signals = read_measurement(
-        file,
-        rate=rate,
-        channels=channels,
-        variable=variable,
-        form=form,
-        step=step,
-        quantity=quantity,
-    )
+    require_picture(plot)
+    signals = read_measurement(file, **options)
     squares, counts = np.zeros((2, len(signals.names)))
     for block in blocks(signals.values):
         finite = np.isfinite(block)
@@ -67,7 +44,7 @@ def inspect(
         from vibscan.reporting.record_figure import draw_record
 
         draw_record(signals, Path(file).name, Path(plot))
-    return Inspection(signals, rms, missing, _notes(signals, missing, form))
+    return Inspection(signals, rms, missing, _notes(signals, missing, options.get("form")))
 
 
 def _notes(signals: Signals, missing: list[int], form: str | None) -> tuple[str, ...]:

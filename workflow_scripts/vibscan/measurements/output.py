@@ -50,3 +50,10 @@ def _draft_for(path: str | Path) -> Iterator[Path]:
             yield Path(scratch, "draft")
     except OSError as error:
         raise InputError(f"{path}: cannot write ({error.strerror}); give another place") from None
+
+
+def require_picture(plot: str | Path | None) -> None:
+    if plot is not None:
+        if Path(plot).suffix.lower() != ".png":
+            raise InputError(f"{plot}: --plot: give the name of a file that ends in .png")
+        require_writable(plot)
