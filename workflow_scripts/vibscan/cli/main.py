@@ -6,6 +6,8 @@ that help and mistakes of usage come at once.
 """
 
 import argparse
+import atexit
+import gc
 import json
 import os
 import sys
@@ -37,6 +39,9 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and return the exit status: 0, or 2 for a user's mistake."""
+    # Searching the libraries for garbage, while they load and at exit, would cost 0.1 s.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     parser = _Parser(prog="vibscan", description="Find modes and damage from vibration.")
     parser.add_argument("--version", action="version", version=f"vibscan {__version__}")
     commands = parser.add_subparsers(title="commands", dest="command", required=True)
