@@ -9,11 +9,12 @@ A block's language, and the line before it, say what it is:
     yaml                a structure, a mapping or a tank study's keys, which must be valid
 
 Each tutorial starts in an empty folder. Other pages get their files and those of `vibscan init`.
-Studies are dry runs there, and what reads a study's `results/` or needs a clone is left out.
+Studies are dry runs there. Installs, tests, benchmarks and what reads `results/` are left out.
 """
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -88,20 +89,23 @@ def run_page(page, folder, adapted=lambda command: command):
 def check_yaml(text, folder):
     keys = yaml.safe_load(text)
     if "sensors" in keys:
-        (folder / "example.yaml").write_text(text, "utf-8")
-        shell("vibscan modes example.yaml --count 1", folder)
+        command = "vibscan modes example.yaml --count 1"
     elif "columns" in keys:
-        (folder / "example.yaml").write_text(text, "utf-8")
-        shell("vibscan compare june.csv --baseline march.csv --mapping example.yaml", folder)
+        command = "python -c 'import vibscan.measurements.mapping as m, sys; "
+        command += "m.read_mapping(sys.argv[1])' example.yaml"
     else:
-        tank = {} if "kind" in keys else {"structure": "tank.yaml"}
-        (folder / "example.yaml").write_text(yaml.safe_dump(tank | keys), "utf-8")
-        shell("vibscan run example.yaml --dry-run", folder)
+        command = "vibscan run example.yaml --dry-run"
+        if "kind" not in keys:
+            text = yaml.safe_dump(keys | {"structure": "tank.yaml"})
+    (folder / "example.yaml").write_text(text, "utf-8")
+    shell(command, folder)
 
 
 def without_studies(command):
     command = command.removeprefix("pip install uv && ").removeprefix("uv run ")
     command = re.sub(r"^snakemake\b", "vibscan run", command)
+    if command.startswith("python workflow_scripts/"):
+        return command.replace(" ", f" {shlex.quote(str(DOCS.parent))}/", 1)
     if command.startswith("vibscan run"):
         return command.replace("vibscan run", "vibscan run --dry-run")
     return command if command.startswith("vibscan") and "results/" not in command else None
