@@ -53,7 +53,7 @@ def test_damage_is_placed_with_a_baseline_and_without(bench, aided, unaided, lab
 
 
 @pytest.mark.parametrize(
-    ("seed", "young"), [(0, 1), slow(1, 1.0002), slow(2, 0.99), (3, 1.04), (4, 0.95)]
+    ("seed", "young"), [slow(0, 1), slow(1, 1.0002), slow(2, 0.99), (3, 1.04), (4, 0.95)]
 )
 def test_a_drift_of_stiffness_is_no_damage(bench, aided, unaided, seed, young):
     for diagnoser in (aided, unaided):
@@ -79,6 +79,7 @@ def test_a_sensor_that_is_two_degrees_off_is_no_damage(bench, unaided):
     assert unaided(bench.record(sensors=sensors)).verdict == "healthy"
 
 
+@pytest.mark.slow
 def test_a_deep_loss_in_a_large_patch(bench, aided):
     found = aided(bench.record("L2T120(70)", 40))
     assert_found(found, bench.tank.damage_grid.parse("L2T120(70)"))
@@ -119,6 +120,7 @@ def test_patches_on_two_levels_are_placed(bench, aided):
     assert_found(aided(bench.record(label)), bench.tank.damage_grid.parse(label))
 
 
+@pytest.mark.slow
 def test_accelerance_on_another_grid_with_a_channel_missing(bench, aided):
     hertz = np.append(0, np.geomspace(0.1, 0.9, 2500) * bench.hertz[-1])
     frf = bench.record("L2T180(40)", 30, hertz=hertz)
@@ -161,9 +163,9 @@ def strange(bench):
 @pytest.mark.parametrize(
     ("case", "baseline"),
     [
-        ("another tank", False),
         ("five patches", False),
         ("millimetres", True),
+        slow("another tank", False),
         slow("another tank", True),
         slow("five patches", True),
         slow("millimetres", False),

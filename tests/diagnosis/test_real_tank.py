@@ -68,7 +68,7 @@ def test_a_loss_is_placed(site, diagnoser, label):
     assert dict(found.damage.losses) == pytest.approx(dict(damage.losses), abs=0.05)
 
 
-@pytest.mark.parametrize("fill", [FILL, 0.61, 0.97])
+@pytest.mark.parametrize("fill", [FILL, 0.61, pytest.param(0.97, marks=pytest.mark.slow)])
 def test_another_fill_is_no_damage(site, diagnoser, fill):
     found = diagnoser.diagnose(site.record(fill=fill), fill + 0.01)
     assert (found.verdict, found.fill) == ("healthy", pytest.approx(fill, abs=0.008))

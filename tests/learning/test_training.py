@@ -21,7 +21,10 @@ def train(inputs, targets, validation, seed=0, **changes):
     return train_network(inputs, targets, validation, settings, np.random.default_rng(seed))
 
 
-@pytest.mark.parametrize("optimiser", ["adam", "adamax", "rmsprop", "sgd"])
+@pytest.mark.parametrize(
+    "optimiser",
+    ["adam", "adamax", *(pytest.param(x, marks=pytest.mark.slow) for x in ("rmsprop", "sgd"))],
+)
 def test_weights_and_losses_are_those_of_keras_on_the_same_batches(monkeypatch, optimiser):
     inputs, targets, validation = clusters()
     targets[:60] = 0

@@ -19,7 +19,8 @@ def search(importances=EVEN, seed=0, rows=None, **changes):
 
 
 @pytest.mark.parametrize(
-    ("crossover", "mutation"), [("one_point", "random_reset"), ("uniform", "swap")]
+    ("crossover", "mutation"),
+    [("one_point", "random_reset"), pytest.param("uniform", "swap", marks=pytest.mark.slow)],
 )
 def test_the_search_prefers_lines_that_carry_over(crossover, mutation):
     changes = {"crossover": crossover, "mutation": mutation, "mutation_rate": 0.1}
