@@ -6,6 +6,7 @@ min_version("9.27")
 include: "rules/common.smk"
 # Each kind of study gives its rules, its start and end, and the lists ALL, DATASETS and FIGURES.
 include: f"rules/{SETTINGS.kind}.smk"
+include: "rules/guards.smk"
 
 
 rule all:
@@ -22,9 +23,3 @@ rule datasets:
 rule figures:
     input:
         FIGURES,
-
-
-if workflow.is_main_process:
-    checked(outdate_strangers, Path(RESULTS), is_result)
-else:
-    checked(require_same_study, Path(RESULTS), DESCRIBED)

@@ -11,7 +11,7 @@ from pydantic_core import to_jsonable_python
 from vibscan.study.needs import Need, reading, request, simulating, solving, training
 from vibscan.study.provenance import record_of
 from vibscan.study.reading import read_study
-from vibscan.study.runs import begin_run, describe_run, outdate_strangers, require_same_study
+from vibscan.study.runs import begin_run, describe_run
 from vibscan.study.sources import PACKAGE, source_hash
 from vibscan.values.errors import InputError
 

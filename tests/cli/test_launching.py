@@ -49,7 +49,7 @@ def test_init_gives_studies_that_stand_alone_and_keeps_the_users_edits(capsys):
 def test_init_names_a_folder_that_cannot_be_made(capsys):
     Path("taken").touch()
     assert main(["init", "taken"]) == 2
-    assert "taken: cannot write" in capsys.readouterr().err
+    assert "taken/config: cannot write" in capsys.readouterr().err
 
 
 def test_run_prefers_the_folders_own_default_study(launched):

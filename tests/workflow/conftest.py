@@ -69,7 +69,7 @@ class Workspace:
     def planned(self, *arguments, **options):
         """The rules that are due on the way to the scores."""
         plan = self.run("--dry-run", *arguments, "--", "tabulate_scores", **options)
-        return set(re.findall(r"^(?:local)?rule (\w+):", plan, re.MULTILINE))
+        return set(re.findall(r"^ *(?:local)?rule (\w+):", plan, re.MULTILINE))
 
 
 @pytest.fixture(scope="session")

@@ -35,7 +35,7 @@ def test_the_conda_environment_has_the_projects_libraries():
 def test_every_job_states_its_needs_and_they_follow_the_size(fresh):
     def stated(*changes):
         plan = fresh.run("--dry-run", "--config", *changes, study=())
-        jobs = re.findall(r"^(?:local)?rule (\w+):\n((?: +.*\n)+)", plan, re.MULTILINE)
+        jobs = re.findall(r"^ *(?:local)?rule (\w+):\n((?: +\w+: .*\n)+)", plan, re.MULTILINE)
         found = {rule: re.search(r"runtime=(\d+).*mem_mb=(\d+)", job) for rule, job in jobs}
         assert {rule for rule in found if not found[rule]} == {"all", "write_report"}
         return {rule: tuple(map(int, need.groups())) for rule, need in found.items() if need}

@@ -39,7 +39,7 @@ def test_a_growing_campaign_redoes_only_what_it_must(fresh):
     def due():
         plan = fresh.run("--dry-run", study=STUDY)
         return sorted(
-            re.findall(r"^(?:local)?rule (measure|judge):(?s:.*?)record=(\w+)", plan, re.M)
+            re.findall(r"^ *(?:local)?rule (measure|judge):(?s:.*?)record=(\w+)", plan, re.M)
         )
 
     write("old.csv", "intact")

@@ -7,9 +7,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from vibscan.measurements.output import whole_file
+from vibscan.measurements.output import make_folder, whole_file
 from vibscan.study.sources import WORKFLOW
-from vibscan.values.errors import InputError
 from vibscan.values.settings import read_yaml
 
 DEFAULT_STUDY = Path("config/config.yaml")
@@ -21,18 +20,13 @@ def init(folder: str | Path) -> dict[Path, bool]:
     A file that is already there stays as it is.
     """
     written = {}
-    try:
-        for source in sorted((WORKFLOW / "config").rglob("*.yaml")):
-            target = Path(folder, source.relative_to(WORKFLOW))
-            written[target] = not target.exists()
-            if written[target]:
-                target.parent.mkdir(parents=True, exist_ok=True)
-                with whole_file(target) as draft:
-                    shutil.copyfile(source, draft)
-    except OSError as error:
-        raise InputError(
-            f"{folder}: cannot write ({error.strerror}); give another folder"
-        ) from None
+    for source in sorted((WORKFLOW / "config").rglob("*.yaml")):
+        target = Path(folder, source.relative_to(WORKFLOW))
+        written[target] = not os.path.lexists(target)
+        if written[target]:
+            make_folder(target.parent)
+            with whole_file(target) as draft:
+                shutil.copyfile(source, draft)
     return written
 
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vibscan.datasets.records import Records, read_records
+from vibscan.measurements.output import writing
 from vibscan.values.errors import InputError
 
 FORMAT, FORMAT_VERSION = "vibscan dataset", 1
@@ -121,7 +122,7 @@ def _checksum(store: Path) -> str:
 def _draft_for(out: Path) -> Iterator[Path]:
     """A folder that takes the place of `out` if the block ends without error."""
     target = out.resolve()
-    try:
+    with writing(out):
         _require_own(out)
         if not target.parent.is_dir():
             raise InputError(f"{out}: its folder does not exist; make it first")
@@ -136,8 +137,6 @@ def _draft_for(out: Path) -> Iterator[Path]:
             finally:
                 if previous.exists() and not target.exists():
                     previous.rename(target)
-    except OSError as error:
-        raise InputError(f"{out}: cannot write ({error.strerror}); give another place") from None
 
 
 def _require_own(out: Path) -> None:

@@ -1,5 +1,6 @@
 """Files that appear whole or not at all."""
 
+import errno
 import os
 import shutil
 import tempfile
@@ -8,6 +9,19 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from vibscan.values.errors import InputError
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
+
+
+@contextmanager
+def writing(path: object) -> Iterator[None]:
+    """Turn a failure to write here into an InputError."""
+    try:
+        yield
+    except OSError as error:
+        full = error.errno in NO_ROOM
+        cure = "free some space and run the same command again" if full else "give another place"
+        raise InputError(f"{path}: cannot write ({error.strerror}); {cure}") from None
 
 
 def require_writable(path: str | Path) -> None:
@@ -18,11 +32,9 @@ def require_writable(path: str | Path) -> None:
 
 def make_folder(path: str | Path) -> None:
     """Make the folder if need be, or raise an InputError if no file could be written in it."""
-    try:
+    with writing(path):
         Path(path).mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=path).close()
-    except OSError as error:
-        raise InputError(f"{path}: cannot write ({error.strerror}); give another folder") from None
 
 
 @contextmanager
@@ -39,7 +51,7 @@ def whole_file(path: str | Path) -> Iterator[Path]:
 @contextmanager
 def _draft_for(path: str | Path) -> Iterator[Path]:
     target = Path(os.path.realpath(path))
-    try:
+    with writing(path):
         if target.exists() and not target.is_file():
             raise InputError(f"{path}: is a folder or a device; give the name of a file")
         if target.exists() and not os.access(target, os.W_OK):
@@ -48,8 +60,6 @@ def _draft_for(path: str | Path) -> Iterator[Path]:
             raise InputError(f"{path}: its folder does not exist; make it first")
         with tempfile.TemporaryDirectory(prefix=".vibscan.", dir=target.parent) as scratch:
             yield Path(scratch, "draft")
-    except OSError as error:
-        raise InputError(f"{path}: cannot write ({error.strerror}); give another place") from None
 
 
 def require_picture(plot: str | Path | None) -> None:

@@ -1,18 +1,18 @@
 """What every rule's script does first and last."""
 
-import errno
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from time import perf_counter
 from typing import Any
 
 from filelock import FileLock
 
+from vibscan.measurements.output import NO_ROOM, writing
 from vibscan.study.provenance import require_unchanged, write_records
-from vibscan.study.runs import STATE, cannot_write, read_run, require_same_sources
+from vibscan.study.runs import STATE, read_run, require_same_sources
 from vibscan.values.errors import InputError
 
 
@@ -45,9 +45,8 @@ def _logged(job: Any) -> Iterator[None]:
             os.dup2(log.fileno(), 2)
             yield
     except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+        with writing(job.output[0]) if error.errno in NO_ROOM else nullcontext():
             raise
-        raise cannot_write(job.output[0], error) from None
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import shutil
+import sys
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from vibscan.measurements.output import whole_file
+from vibscan.measurements.output import make_folder, whole_file, writing
 from vibscan.values.errors import InputError
 
 RUN = "provenance/run.json"
@@ -35,15 +36,13 @@ def describe_run(study: dict[str, Any], folders: Iterable[Path]) -> dict[str, An
 def begin_run(results: Path, run: dict[str, Any]) -> FileLock:
     """Take the study's folder for as long as the returned lock, or this process, lives."""
     lock = FileLock(STATE / f"{results.name}.lock", blocking=False, thread_local=False)
-    try:
-        lock.acquire()
-        (results / RUN).parent.mkdir(parents=True, exist_ok=True)
-    except Timeout:
-        raise InputError(
-            f"{results}: another run is at work here; wait for it, or give this study another name"
-        ) from None
-    except OSError as error:
-        raise cannot_write(results, error) from None
+    with writing(STATE):
+        try:
+            lock.acquire()
+        except Timeout:
+            cure = "wait for it, or give this study another name"
+            raise InputError(f"{results}: another run is at work here; {cure}") from None
+    make_folder((results / RUN).parent)
     # What killed jobs had half written.
     for draft in [*results.rglob(".*.zarr.*"), *results.rglob(".vibscan.*")]:
         shutil.rmtree(draft, ignore_errors=True)
@@ -62,10 +61,8 @@ def outdate_strangers(results: Path, is_result: Callable[[Path], bool]) -> None:
     if not (run.exists() and twin.exists() and checksum(run) == checksum(twin)):
         for path in filter(is_result, results.rglob("*")):
             stamp = path / ".snakemake_timestamp"
-            try:
+            with writing(path):
                 os.utime(stamp if stamp.exists() else path, (1, 1))
-            except OSError as error:
-                raise cannot_write(path, error) from None
 
 
 def read_run(results: Path) -> dict[str, Any]:
@@ -88,9 +85,11 @@ def require_same_sources(run: dict[str, Any], files: Iterable[str]) -> None:
             raise InputError(f"{file}: was edited during the run; {_AGAIN}")
 
 
-def cannot_write(path: object, error: OSError) -> InputError:
-    cure = "free some space or allow writing, and run the same command again"
-    return InputError(f"{path}: cannot write ({error.strerror}); {cure}")
+def point_to_full_disk() -> None:
+    """Snakemake's own writes fail there in many ways, none of which names the cure."""
+    if (free := shutil.disk_usage(".").free / 1e6) < 10:
+        cure = "free some space and run the same command again"
+        print(f"The disk has {free:.1f} MB left. If the run failed, {cure}.", file=sys.stderr)
 
 
 def _twin(results: Path) -> Path:
