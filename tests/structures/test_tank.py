@@ -46,6 +46,7 @@ RING = {"height": 1, "area": 1e-6, "inertia": {"radial": 1e-12, "vertical": 1e-1
         ({"kind": "frame"}, "kind: must be 'tank'.*frame"),
         ({"thicknes": 1}, "did you mean 'thickness'"),
         ({"thickness": -0.001}, "thickness: .*greater than 0"),
+        ({"material": {"young": 210, "poisson": 0.3, "density": 7850}}, "young: .*, Pa.*got 210"),
         ({"thickness": 0.25}, "thickness: .*in metres"),
         ({"height": 113.9}, "height: .*in metres"),
         ({"radius": 6000, "height": 10000, "thickness": 8}, "radius: "),

@@ -98,7 +98,7 @@ def test_four_random_kills_resume_to_the_same_tables(study, fresh, seed):
     fresh.run()
     assert fresh.tables() == study.tables()
     assert "Nothing to be done" in fresh.run()
-    assert not list(fresh.results.rglob(".*.zarr.*"))
+    assert not list(fresh.results.rglob(".vibscan.*"))
 
 
 @pytest.mark.slow

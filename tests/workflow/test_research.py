@@ -35,12 +35,9 @@ def follow(title, workspace):
             with (workspace.path / re.findall(r"`(\w+\.\w+)`", words)[0]).open("a") as file:
                 file.write(block)
             continue
-        for _, _, program, *arguments in map(str.split, block.splitlines()):
-            if program == "snakemake":
-                workspace.run(*arguments, study=())
-            else:
-                command = [Path(sys.executable).with_name(program), *arguments]
-                subprocess.run(command, cwd=workspace.path, check=True)
+        for program, *arguments in map(str.split, block.splitlines()):
+            command = [Path(sys.executable).with_name(program), *arguments]
+            subprocess.run(command, cwd=workspace.path, check=True)
 
 
 def test_a_forest_on_the_exported_dataset_is_scored_beside_the_studys_methods(study, copy):

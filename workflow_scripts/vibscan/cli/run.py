@@ -33,7 +33,8 @@ def run(arguments: argparse.Namespace) -> Result:
 
 def _split(words: Sequence[str]) -> tuple[list[str], list[str]]:
     """The study's files, wherever they stand, and the rest. To Snakemake they would be targets."""
-    studies, options = [], []
+    studies: list[str] = []
+    options: list[str] = []
     for word in words:
         word = word.removeprefix("--configfile=")
         # As in --profile FILE.yaml, but not --config structure=FILE.yaml.

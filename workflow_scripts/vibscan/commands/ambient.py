@@ -7,12 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from vibscan.commands.common import one_thread
-from vibscan.commands.finding import naming
 from vibscan.measurements.driven import newtons
 from vibscan.measurements.mapping import ColumnMap
 from vibscan.measurements.reading import read_time_record
 from vibscan.measurements.signals import Signals
-from vibscan.values.errors import InputError
+from vibscan.values.errors import InputError, naming
 from vibscan.values.modes import MeasuredModes
 from vibscan.values.time_record import TimeRecord
 

@@ -15,12 +15,12 @@ from vibscan.commands.common import (
     require_false_alarm,
     require_fill,
 )
-from vibscan.commands.finding import Baseline, Finding, Judge, Measured, naming
+from vibscan.commands.finding import Baseline, Finding, Judge, Measured
 from vibscan.measurements.mapping import ColumnMap, read_mapping
 from vibscan.measurements.output import make_folder
 from vibscan.structures.reading import read_structure
 from vibscan.structures.tank import Tank
-from vibscan.values.errors import InputError
+from vibscan.values.errors import InputError, naming
 from vibscan.values.frf import UNITS, Quantity
 from vibscan.values.verdict import FALSE_ALARM
 

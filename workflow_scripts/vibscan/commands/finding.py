@@ -1,15 +1,12 @@
 """What `diagnose` asks of the judge of a tank or a frame, and the types of its answer."""
 
-import os
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
 
 from vibscan.diagnosis.finding import Finding as Finding
 from vibscan.diagnosis.finding import MemberLoss as MemberLoss
 from vibscan.diagnosis.finding import Patch as Patch
-from vibscan.values.errors import InputError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -34,13 +31,3 @@ class Judge(Protocol[Measured]):
         """Calibrate the model, which takes a while. An error names the baseline at fault."""
 
     def figure(self, finding: Finding) -> "Figure": ...
-
-
-@contextmanager
-def naming(file: str | Path) -> Iterator[None]:
-    """Start the message of an InputError with the file's name."""
-    try:
-        yield
-    except InputError as error:
-        named = str(error).startswith((f"{file}:", f"{file}{os.sep}"))
-        raise InputError(error if named else f"{file}: {error}") from None

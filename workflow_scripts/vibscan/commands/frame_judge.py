@@ -9,7 +9,7 @@ import numpy as np
 
 from vibscan.commands.ambient import ambient_record, identified
 from vibscan.commands.common import one_thread
-from vibscan.commands.finding import Baseline, naming
+from vibscan.commands.finding import Baseline
 from vibscan.diagnosis.change import change_of_modes, mean_modes
 from vibscan.diagnosis.finding import Finding, Frequency, MemberLoss
 from vibscan.diagnosis.frames.calibration import calibrate
@@ -21,7 +21,7 @@ from vibscan.measurements.sensors import columns_of, common_gains, sensors_meant
 from vibscan.measurements.signals import listed
 from vibscan.structures.frame import Frame
 from vibscan.values.damage import Damage
-from vibscan.values.errors import InputError
+from vibscan.values.errors import InputError, naming
 from vibscan.values.modes import MeasuredModes
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from vibscan.commands.common import one_thread
 from vibscan.identification.identifier import METHODS, Identification, identify_record
 from vibscan.measurements.output import require_picture
 from vibscan.measurements.reading import read_time_record
-from vibscan.values.errors import InputError
+from vibscan.values.errors import InputError, naming
 
 if TYPE_CHECKING:
     from vibscan.identification.tracking import Track
@@ -47,12 +47,9 @@ def identify(
     identifier = _identifier(method, model)
     require_picture(plot)
     record = read_time_record(file, rate=rate, channels=channels, variable=variable)
-    try:
-        with one_thread():
-            limits = None if band is None else (band[0], band[1])
-            found = identifier(record, band=limits)
-    except InputError as error:
-        raise InputError(f"{file}: {error}") from None
+    with naming(file), one_thread():
+        limits = None if band is None else (band[0], band[1])
+        found = identifier(record, band=limits)
     if plot is not None:
         from vibscan.reporting.identification_figures import spectrum_figure
         from vibscan.reporting.style import draw

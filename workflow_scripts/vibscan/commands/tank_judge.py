@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from vibscan.commands.common import one_thread
-from vibscan.commands.finding import Baseline, naming
+from vibscan.commands.finding import Baseline
 from vibscan.diagnosis.finding import Finding, Patch, Place, SensorFault, SmallestLoss
 from vibscan.measurements.mapping import ColumnMap
 from vibscan.measurements.matching import read_frf
 from vibscan.structures.tank import Tank
 from vibscan.values.damage import INTACT, Damage
-from vibscan.values.errors import InputError
+from vibscan.values.errors import InputError, naming
 from vibscan.values.frf import Frf
 
 if TYPE_CHECKING:

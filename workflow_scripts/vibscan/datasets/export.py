@@ -1,7 +1,6 @@
 """A study's datasets as one Zarr group, laid out for xarray. docs/research.md describes it."""
 
 import json
-import tempfile
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,13 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vibscan.datasets.records import Records, read_records
-from vibscan.measurements.output import writing
+from vibscan.measurements.output import whole_folder, writing
 from vibscan.values.errors import InputError
 
 FORMAT, FORMAT_VERSION = "vibscan dataset", 1
 INDEX = "datasets/full_band.json"
 CHUNK_BYTES = 2**22
-_CURE = "run the study with the target full_band, as in `snakemake --cores all all full_band`"
+_CURE = "run the study with the target full_band, as in `vibscan run all full_band`"
 _DESCRIPTIONS: dict[str, dict[str, Any]] = {
     "response": {"long_name": "receptance, for motion as exp(iωt)", "units": "m/N"},
     "frequency": {"long_name": "frequency of the line", "units": "Hz"},
@@ -120,23 +119,11 @@ def _checksum(store: Path) -> str:
 
 @contextmanager
 def _draft_for(out: Path) -> Iterator[Path]:
-    """A folder that takes the place of `out` if the block ends without error."""
-    target = out.resolve()
     with writing(out):
         _require_own(out)
-        if not target.parent.is_dir():
-            raise InputError(f"{out}: its folder does not exist; make it first")
-        with tempfile.TemporaryDirectory(prefix=".vibscan.", dir=target.parent) as scratch:
-            yield Path(scratch, "draft")
-            _require_own(out)
-            previous = Path(scratch, "previous")
-            try:
-                if target.exists():
-                    target.rename(previous)
-                Path(scratch, "draft").rename(target)
-            finally:
-                if previous.exists() and not target.exists():
-                    previous.rename(target)
+    with whole_folder(out) as draft:
+        yield draft
+        _require_own(out)
 
 
 def _require_own(out: Path) -> None:

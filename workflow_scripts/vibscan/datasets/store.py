@@ -2,13 +2,12 @@
 
 import hashlib
 import json
-import shutil
-import tempfile
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from vibscan.measurements.output import make_folder, whole_folder
 from vibscan.values.errors import InputError
 
 FORMAT_VERSION = 1
@@ -22,10 +21,8 @@ def write_store(
     """Write arrays and JSON attributes as a Zarr group, which appears only once it is complete."""
     import zarr
 
-    path = Path(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as scratch:
-        draft = Path(scratch, "draft")
+    make_folder(Path(path).parent)
+    with whole_folder(path) as draft:
         group = zarr.open_group(draft, mode="w")
         checksums = {}
         for name, given in arrays.items():
@@ -37,9 +34,6 @@ def write_store(
         header = {"kind": kind, "arrays": checksums, "attributes": attributes}
         header = json.loads(json.dumps(header))
         group.attrs.put(header | {"format_version": FORMAT_VERSION, "checksum": _checksum(header)})
-        if path.exists():
-            shutil.move(path, Path(scratch, "previous"))
-        draft.rename(path)
 
 
 def read_store(path: str | Path, kind: str) -> tuple[dict[str, np.ndarray], dict[str, Any]]:

@@ -9,7 +9,7 @@ from vibscan.measurements.mapping import ColumnMap
 from vibscan.measurements.responses import unit_meaning
 from vibscan.measurements.sensors import columns_of, motion_meaning, sensors_meant
 from vibscan.measurements.signals import Signals, listed
-from vibscan.values.errors import InputError
+from vibscan.values.errors import InputError, naming
 from vibscan.values.frf import Channel, Frf
 
 _FORCE = re.compile(r"(?i)^(?:f|force|hammer|shaker)(?:[\W_]+|$)|[\W_]+(?:force|hammer|shaker)$")
@@ -83,10 +83,8 @@ def driven_responses(
     if len(stated := {*kinds, mapping.quantity or kinds[0]}) > 1:
         raise InputError(f"{path}: states both {' and '.join(sorted(stated))}; keep to one")
     forces = values[:, forcing] * np.array(list(loads.values()))
-    try:
+    with naming(path):
         frf, _, spoilt = average(forces, values[:, moving] * gains, rate, struck, felt, kinds[0])
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
     spoilt += [f"{name} is dead" for name, alive in zip(names, live, strict=True) if not alive]
     return frf, [f"left out of {path}: {listed(spoilt)}"] if spoilt else []
 

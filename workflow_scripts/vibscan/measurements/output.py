@@ -26,7 +26,7 @@ def writing(path: object) -> Iterator[None]:
 
 def require_writable(path: str | Path) -> None:
     """Raise an InputError now if `whole_file` could not write here. Nothing is changed."""
-    with _draft_for(path):
+    with _file_draft(path):
         pass
 
 
@@ -40,7 +40,7 @@ def make_folder(path: str | Path) -> None:
 @contextmanager
 def whole_file(path: str | Path) -> Iterator[Path]:
     """A path to write to. Its file takes the place of `path` if the block ends without error."""
-    with _draft_for(path) as draft:
+    with _file_draft(path) as draft:
         yield draft
         target = Path(os.path.realpath(path))
         if target.exists():
@@ -49,13 +49,35 @@ def whole_file(path: str | Path) -> Iterator[Path]:
 
 
 @contextmanager
+def whole_folder(path: str | Path) -> Iterator[Path]:
+    """Likewise for a folder. An earlier one stays if it cannot be replaced."""
+    with _draft_for(path) as draft:
+        yield draft
+        target, previous = Path(os.path.realpath(path)), draft.with_name("previous")
+        try:
+            if target.exists():
+                target.rename(previous)
+            draft.rename(target)
+        finally:
+            if previous.exists() and not target.exists():
+                previous.rename(target)
+
+
+@contextmanager
+def _file_draft(path: str | Path) -> Iterator[Path]:
+    with writing(path):
+        if Path(path).exists() and not Path(path).is_file():
+            raise InputError(f"{path}: is a folder or a device; give the name of a file")
+        if Path(path).exists() and not os.access(path, os.W_OK):
+            raise InputError(f"{path}: is read-only; give another name")
+    with _draft_for(path) as draft:
+        yield draft
+
+
+@contextmanager
 def _draft_for(path: str | Path) -> Iterator[Path]:
     target = Path(os.path.realpath(path))
     with writing(path):
-        if target.exists() and not target.is_file():
-            raise InputError(f"{path}: is a folder or a device; give the name of a file")
-        if target.exists() and not os.access(target, os.W_OK):
-            raise InputError(f"{path}: is read-only; give another name")
         if not target.parent.is_dir():
             raise InputError(f"{path}: its folder does not exist; make it first")
         with tempfile.TemporaryDirectory(prefix=".vibscan.", dir=target.parent) as scratch:

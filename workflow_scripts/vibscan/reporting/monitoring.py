@@ -64,6 +64,10 @@ def mode_table(records: Sequence[Record]) -> pd.DataFrame:
 def summary(verdicts: pd.DataFrame) -> str:
     counts = ", ".join(f"{n} {name}" for name, n in verdicts.verdict.value_counts().items())
     latest = verdicts.tail(10)[["time", "file", "verdict", "changed", "damage"]]
+    latest = latest.assign(
+        time=latest.time.astype(str).str.replace("[ T]00:00:00$", "", regex=True),
+        changed=latest.changed.map({True: "yes", False: "no"}),
+    )
     refused = [f"Refused: {reason}\n" for reason in verdicts.reason[verdicts.verdict == "refused"]]
     return f"{latest.to_string(index=False, na_rep='-')}\n\n{counts}\n{''.join(refused[-10:])}"
 

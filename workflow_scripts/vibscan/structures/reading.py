@@ -4,7 +4,7 @@ from pathlib import Path
 
 from vibscan.structures.frame import Frame
 from vibscan.structures.tank import Tank
-from vibscan.values.errors import InputError
+from vibscan.values.errors import InputError, naming
 from vibscan.values.settings import read_yaml, validate
 
 
@@ -19,10 +19,8 @@ def read_structure(path: str | Path) -> Tank | Frame:
     from vibscan.structures.frame_model import require_stable
 
     frame = validate(Frame, description, path)
-    try:
+    with naming(path):
         require_stable(frame)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
     return frame
 
 

@@ -8,7 +8,7 @@ from vibscan.datasets.predictions import Predictions, read_predictions
 from vibscan.datasets.scenarios import Scenarios
 from vibscan.datasets.split import SplitSettings
 from vibscan.study.settings import LearningSettings
-from vibscan.values.errors import InputError
+from vibscan.values.errors import InputError, naming
 
 
 def check_sets(
@@ -41,8 +41,6 @@ def predictions_of(
     """Each of the study's tables of predictions for the test `records`."""
     labels, tables = Scenarios.join(list(sets.values())).labels, {}
     for name, path in settings.predictions.items():
-        try:
+        with naming(f"predictions.{name}"):
             tables[name] = read_predictions(path, records, conditions, labels)
-        except InputError as error:
-            raise InputError(f"predictions.{name}: {error}") from None
     return tables

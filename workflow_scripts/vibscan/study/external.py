@@ -16,7 +16,7 @@ from vibscan.datasets.split import SplitSettings, split
 from vibscan.study.checks import check_sets, predictions_of
 from vibscan.study.methods import Method
 from vibscan.study.settings import Folder, LearningSettings, NoiseSettings
-from vibscan.values.errors import InputError
+from vibscan.values.errors import InputError, naming
 from vibscan.values.settings import validate
 
 CONDITION = "nominal"
@@ -77,7 +77,7 @@ class ExternalStudy:
 
 def study_of(given: Mapping[str, Any], source: str) -> ExternalStudy:
     settings = validate(ExternalSettings, given, source)
-    try:
+    with naming(source):
         labels = read_labels(settings.labels, settings.attributes)
         methods = {name: _suited(name, each, labels) for name, each in settings.methods.items()}
         settings = settings.model_copy(update={"methods": methods})
@@ -85,8 +85,6 @@ def study_of(given: Mapping[str, Any], source: str) -> ExternalStudy:
         check_sets(settings, settings.split, sets)
         datasets = _datasets(settings, labels, sets)
         predictions = predictions_of(settings, sets, sets[3].names.tolist(), [CONDITION])
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from None
     return ExternalStudy(settings, sets, datasets, predictions)
 
 

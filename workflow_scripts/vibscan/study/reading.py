@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from vibscan.values.errors import InputError
+from vibscan.values.errors import InputError, naming
 from vibscan.values.settings import read_yaml
 
 # The module whose `study_of(given, source)` checks a study. What it returns has `settings`.
@@ -48,10 +48,8 @@ def read_study(
     module = import_module(f"vibscan.study.{KINDS[kind]}")
     study = module.study_of(given, source)
     if runs_here and hasattr(module, "require_room"):
-        try:
+        with naming(source):
             module.require_room(study)
-        except InputError as error:
-            raise InputError(f"{source}: {error}") from None
     return study
 
 

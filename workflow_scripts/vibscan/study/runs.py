@@ -44,7 +44,7 @@ def begin_run(results: Path, run: dict[str, Any]) -> FileLock:
             raise InputError(f"{results}: another run is at work here; {cure}") from None
     make_folder((results / RUN).parent)
     # What killed jobs had half written.
-    for draft in [*results.rglob(".*.zarr.*"), *results.rglob(".vibscan.*")]:
+    for draft in list(results.rglob(".vibscan.*")):
         shutil.rmtree(draft, ignore_errors=True)
     with whole_file(results / RUN) as one, whole_file(_twin(results)) as other:
         for draft in (one, other):

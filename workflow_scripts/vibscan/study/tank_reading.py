@@ -15,7 +15,7 @@ from vibscan.structures.tank import Tank, read_tank
 from vibscan.study.checks import check_sets, predictions_of
 from vibscan.study.settings import StudySettings
 from vibscan.study.study import Study
-from vibscan.values.errors import InputError
+from vibscan.values.errors import InputError, naming
 from vibscan.values.settings import validate
 
 MAX_SCENARIOS = 200_000
@@ -29,7 +29,7 @@ def study_of(given: Mapping[str, Any], source: str) -> Study:
             "a relative path starts beside the study file"
         )
     tank = read_tank(settings.structure)
-    try:
+    with naming(source):
         study = Study(settings, tank.changed(mesh=None), settings.meshes.of(tank))
         _check_sizes(study)
         for name in study.meshes:
@@ -37,8 +37,6 @@ def study_of(given: Mapping[str, Any], source: str) -> Study:
         sets = _checked_sets(study)
         tested = [record_name(name, fill) for fill in settings.fills for name in sets[3].names]
         predictions = predictions_of(settings, sets, tested, list(settings.evaluation.conditions))
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from None
     return replace(study, predictions=predictions)
 
 
@@ -55,11 +53,9 @@ def require_room(study: Study) -> None:
         )
     for name in study.meshes:
         field, tank = _meshed(study, name)
-        try:
+        with naming(field):
             require_memory(tank, settings.solver)
             require_memory(tank, "direct")  # for the spot check
-        except InputError as error:
-            raise InputError(f"{field}: {error}") from None
 
 
 def _meshed(study: Study, name: str) -> tuple[object, Tank]:

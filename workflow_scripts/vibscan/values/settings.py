@@ -7,7 +7,14 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 import yaml
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from vibscan.values.errors import InputError
 
@@ -44,6 +51,18 @@ class Settings(BaseModel):
         if not isinstance(given, dict):
             return given
         return {key: cls._typed(key, value) for key, value in given.items()}
+
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _explain_bounds(cls, value: Any, handler: Any, info: Any) -> Any:
+        """A value out of bounds is often in another unit. The description names the right one."""
+        try:
+            return handler(value)
+        except ValidationError as error:
+            fault, meaning = error.errors()[0], cls.model_fields[info.field_name].description
+            if fault["loc"] or not meaning or "_than" not in fault["type"]:
+                raise
+            raise ValueError(f"{fault['msg']} [{meaning}]") from None
 
     @classmethod
     def _typed(cls, key: Any, value: Any) -> Any:
