@@ -2,7 +2,6 @@
 # take vibscan and Snakemake themselves from the installation that runs the workflow.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python>=3.11,<3.14
   - pip
@@ -13,7 +12,7 @@ dependencies:
       - lvm-read>=1.26
       - matplotlib>=3.9
       - nptdms>=1.9
-      - numpy>=2.2
+      - numpy>=2.2,<2.6
       - pandas>=2.3
       - platformdirs>=4
       - psutil>=6
