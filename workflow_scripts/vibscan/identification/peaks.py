@@ -19,6 +19,7 @@ TOWERING = 30  # a contrast that no burst of the forces makes
 _SCORE = 3.5  # standard deviations
 _CONTRAST = 1.8
 _SEEN = 0.7  # the share of a shape that earlier peaks nearby must hold, for it to be no new one
+_ROWS_AT_ONCE = 8  # of a spectral matrix, so that many channels take little memory
 _FLOOR = 0.004  # of a channel's power: structure below it is not believed
 
 
@@ -87,13 +88,15 @@ def _search(spectrum: Spectrum, edges: np.ndarray) -> tuple[np.ndarray, ...]:
     return _peaks(_Windows(*map(np.concatenate, zip(*levels, strict=True))))
 
 
-def _parts(values: np.ndarray, windows: np.ndarray) -> np.ndarray:
+def _parts(values: np.ndarray) -> np.ndarray:
     """[(middle, left, right), …, window] from `values[…, bin]`. At an end a flank is shorter."""
-    parts = np.zeros((3, *values.shape[:-1], len(windows)), values.dtype)
-    for part, offsets in zip(parts, ((2, 3), (-2, -1, 0), (5, 6, 7)), strict=True):
-        for bins in np.add.outer(offsets, windows):
-            inside = slice(*np.searchsorted(bins, (0, values.shape[-1])))
-            part[..., inside] += values.take(bins[inside], axis=-1)
+    parts = np.empty((3, *values.shape[:-1], values.shape[-1] - 5), values.dtype)
+    pairs = values[..., :-1] + values[..., 1:]
+    parts[0] = pairs[..., 2:-2]
+    parts[1, ..., 0], parts[1, ..., 1] = values[..., 0], pairs[..., 0]
+    parts[2, ..., -1], parts[2, ..., -2] = values[..., -1], pairs[..., -1]
+    threes = pairs[..., :-1] + values[..., 2:]
+    parts[1, ..., 2:], parts[2, ..., :-2] = threes[..., :-5], threes[..., 5:]
     return parts
 
 
@@ -107,13 +110,15 @@ def _chance(counts: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
 
 def _raised(sums: np.ndarray, counts: np.ndarray, hertz: np.ndarray, level: int) -> _Windows:
     """The few windows that can hold a peak, so that only they cost an eigenproblem."""
-    size, every = len(sums), np.arange(len(counts) - 5)
-    counts = _parts(counts, every)
-    powers = _parts(np.einsum("iib->ib", sums).real, every) / counts[:, None]
+    size, counts = len(sums), _parts(counts)
+    powers = _parts(np.einsum("iib->ib", sums).real) / counts[:, None]
     # A matrix of few lines is believed only if some channel peaks by itself.
     alone = powers[0] > (1 + 5 / np.sqrt(counts[0])) * np.maximum(powers[1], powers[2])
-    at = every[(alone.any(axis=0) | (counts[0] > 12 * size)) & (hertz[3:-2] < 1.2 * hertz[2:-3])]
-    means = _parts(sums, at) * (1 / counts[:, None, None, at])
+    believed = alone.any(axis=0) | (counts[0] > 12 * size)
+    at = np.flatnonzero(believed & (hertz[3:-2] < 1.2 * hertz[2:-3]))
+    rows = np.array_split(sums, size // _ROWS_AT_ONCE + 1)
+    means = np.concatenate([_parts(each).take(at, axis=-1) for each in rows], axis=1)
+    means *= 1 / counts[:, None, None, at]
     luck, spread = _chance(counts[:, at], size)
     least = np.exp(np.clip(luck + _SCORE * spread, math.log(_CONTRAST), math.log(TOWERING)))
     # In the others, the flanks times the least contrast exceed the middle in every mix of channels.
