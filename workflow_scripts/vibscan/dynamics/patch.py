@@ -12,6 +12,7 @@ from vibscan.values.damage import Damage
 
 ROWS_AT_ONCE = 96
 MAX_DOFS = 6000  # past this, Lanczos is the faster way
+LARGE_WALL = 90_000  # dofs; beyond them that limit grows as their root, as Lanczos' fronts do
 
 
 class OutOfReachError(Exception):
@@ -32,7 +33,7 @@ class Patch:
         self._cyclic = cyclic
         stiffness, mass = wall.change(damage)
         touched = np.diff(stiffness.indptr).reshape(wall.around, -1) > 0
-        if touched.sum() > MAX_DOFS:
+        if touched.sum() > MAX_DOFS * max(wall.size / LARGE_WALL, 1) ** 0.5:
             raise OutOfReachError
         alike = defaultdict(list)
         for dof in np.flatnonzero(touched.any(axis=0)).tolist():
