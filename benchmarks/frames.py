@@ -1,28 +1,22 @@
 """Frames beside OpenSeesPy: `uv run --with openseespy python benchmarks/frames.py`.
 
-It compares the frequencies of random space frames, and times the sampling of damaged states on the
-two reconstructions, in processor time on one thread. OpenSeesPy's licence allows benchmarks only,
-so it is no dependency.
+It compares the frequencies of random space frames, and of damaged states of the two
+reconstructions. OpenSeesPy's licence allows benchmarks only, so it is no dependency.
 """
 
 from itertools import pairwise, product
-from pathlib import Path
 from time import process_time
+from timeit import timeit
 
 import numpy as np
 import openseespy.opensees as ops
-from threadpoolctl import threadpool_limits
+from speed.sampling import MODES, damaged_states, sample
 
-from vibscan.dynamics.frames import converged_model, lowest_modes
-from vibscan.dynamics.reduced import Reduced
+from vibscan.dynamics.frames import lowest_modes
 from vibscan.structures.frame import Frame
 from vibscan.structures.frame_layout import lay_out
 from vibscan.structures.frame_parts import DIRECTIONS
-from vibscan.structures.reading import read_frame
 
-STRUCTURES = Path(__file__).parents[1] / "config/structures"
-SAMPLES = {"portal_frame": 20_000, "building": 50_000}
-MODES, DAMAGED, MAX_LOSS, BATCH, PEER_SECONDS = 5, 4, 0.5, 250, 1.5
 SYSTEMS = ("BandSPD", "ProfileSPD", "BandGeneral", "UmfPack")
 
 
@@ -192,43 +186,30 @@ def agreement(seed: int) -> float:
     return np.abs(ours / Peer(frame, 0.6, 40, "UmfPack").hertz(10) - 1).max()
 
 
-def coarsest_mesh(frame: Frame) -> tuple[float, int]:
-    """The peer's mesh of fewest nodes that is within 0.1 % of its own converged frequencies."""
+def best_peer(frame: Frame, groups: np.ndarray, losses: np.ndarray) -> Peer:
+    """On the mesh of fewest nodes that is within 0.1 %, with the solver quickest on this state."""
     converged, good = Peer(frame, 0.5, 40).hertz(MODES), []
     for mesh in product((10, 5, 3.5, 2.5, 1.5), (1, 2, 3, 4, 6, 8, 12)):
         peer = Peer(frame, *mesh)
         if np.abs(peer.hertz(MODES) / converged - 1).max() < 1e-3:
             good.append((peer.nodes, mesh))
-    return min(good)[1]
+
+    def seconds(system: str) -> float:
+        peer = Peer(frame, *min(good)[1], system)
+        return timeit(lambda: peer.sample(groups, losses), timer=process_time, number=5)
+
+    return Peer(frame, *min(good)[1], min(SYSTEMS, key=seconds))
 
 
-def sampling(name: str, samples: int) -> None:
-    frame, random = read_frame(STRUCTURES / f"{name}.yaml"), np.random.default_rng(0)
-    ones = np.ones(len(frame.groups))
-    groups = random.random((samples, len(ones))).argsort(axis=1)[:, :DAMAGED]
-    losses = random.uniform(0, MAX_LOSS, groups.shape)
-    start = process_time()
-    reduced = Reduced(converged_model(frame, (1 - MAX_LOSS) * ones, MODES), ones, MODES)
-    batches = (slice(first, first + BATCH) for first in range(0, samples, BATCH))
-    ours = np.vstack([reduced.modes(groups[each], losses[each])[0] for each in batches])
-    rate = samples / (process_time() - start)
-
-    mesh, rates = coarsest_mesh(frame), {}
-    for system in SYSTEMS:
-        peer, theirs, start = Peer(frame, *mesh, system), [], process_time()
-        while process_time() < start + PEER_SECONDS:
-            theirs.append(peer.sample(groups[len(theirs)], losses[len(theirs)])[0])
-        rates[system] = len(theirs) / (process_time() - start)
-    best, apart = max(rates, key=rates.__getitem__), np.abs(ours[: len(theirs)] / theirs - 1).max()
-    print(
-        f"{name}: {rate:.0f} samples/s; OpenSeesPy {rates[best]:.0f} ({best}, {peer.nodes} nodes); "
-        f"{rate / rates[best]:.1f} times; frequencies within {100 * apart:.3f} %"
-    )
+def sampled_agreement(name: str) -> float:
+    frame, groups, losses = damaged_states(name, 50)
+    peer = best_peer(frame, groups[0], losses[0])
+    theirs = [peer.sample(*state)[0] for state in zip(groups, losses, strict=True)]
+    return np.abs(sample(frame, groups, losses) / theirs - 1).max()
 
 
 if __name__ == "__main__":
-    with threadpool_limits(1):
-        worst = max(map(agreement, range(20)))
-        print(f"20 random space frames, 10 modes each: within {100 * worst:.3f} %")
-        for name, samples in SAMPLES.items():
-            sampling(name, samples)
+    worst = max(map(agreement, range(20)))
+    print(f"20 random space frames, 10 modes each: within {100 * worst:.3f} %")
+    for name in ("portal_frame", "building"):
+        print(f"50 damaged states of {name}: within {100 * sampled_agreement(name):.3f} %")

@@ -1,11 +1,11 @@
-"""Network training beside plain Keras `fit`: `uv run python benchmarks/training.py`.
+"""The scores of our training beside plain Keras `fit`: `uv run python benchmarks/training.py`.
 
 Both train the paper's network on one thread, on the same noisy responses of a made-up structure,
-and are scored on records that neither has seen. The times include compilation, but no imports.
+and are scored on records that neither has seen.
 """
 
 import importlib
-import time
+from collections.abc import Callable
 
 import numpy as np
 
@@ -73,25 +73,22 @@ def with_keras(
     return np.argmax(model(test), axis=1), len(history.epoch)
 
 
-def main() -> None:
+def prepare() -> tuple[np.ndarray, np.ndarray]:
     # First, so that it holds TensorFlow to one thread for both.
     importlib.import_module("vibscan.learning.epoch")
-    features, labels = make_records(RECORDS + TEST_RECORDS)
+    return make_records(RECORDS + TEST_RECORDS)
+
+
+def train_all(train: Callable, features: np.ndarray, labels: np.ndarray) -> str:
     development = features[:RECORDS], labels[:RECORDS], np.arange(RECORDS) % 5 == 0
-    print(f"{NETWORKS} networks, {RECORDS} records, {LINES * CHANNELS} inputs")
-    seconds = {}
-    for name, train in {"vibscan": with_vibscan, "Keras fit": with_keras}.items():
-        start = time.process_time()
-        runs = [train(*development, features[RECORDS:], seed) for seed in range(NETWORKS)]
-        seconds[name] = time.process_time() - start
-        classes = np.arange(CLASSES)
-        scores = [macro_f1(confusion(labels[RECORDS:], guess, classes)) for guess, _ in runs]
-        print(
-            f"{name:10} {seconds[name]:6.1f} CPU s  {sum(epochs for _, epochs in runs):4} epochs  "
-            f"macro-F1 {np.mean(scores):.1f} ± {np.std(scores, ddof=1):.1f}"
-        )
-    print(f"vibscan is {seconds['Keras fit'] / seconds['vibscan']:.1f} times as fast")
+    runs = [train(*development, features[RECORDS:], seed) for seed in range(NETWORKS)]
+    scores = [macro_f1(confusion(labels[RECORDS:], guess, np.arange(CLASSES))) for guess, _ in runs]
+    epochs = sum(epochs for _, epochs in runs)
+    return f"{epochs} epochs, macro-F1 {np.mean(scores):.1f} ± {np.std(scores, ddof=1):.1f}"
 
 
 if __name__ == "__main__":
-    main()
+    records = prepare()
+    print(f"{NETWORKS} networks, {RECORDS} records, {LINES * CHANNELS} inputs")
+    for name, train in {"vibscan": with_vibscan, "Keras fit": with_keras}.items():
+        print(f"{name:10} {train_all(train, *records)}")

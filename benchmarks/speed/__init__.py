@@ -1,0 +1,1 @@
+"""The features that run.py times, and their inputs."""
