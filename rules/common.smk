@@ -2,16 +2,14 @@
 
 import os
 import shlex
-import shutil
 import sys
 from pathlib import Path
 
 from pydantic_core import to_jsonable_python
 
 from vibscan.study.needs import Need, reading, request, simulating, solving, training
-from vibscan.study.provenance import record_of
 from vibscan.study.reading import read_study
-from vibscan.study.runs import begin_run, describe_run
+from vibscan.study.runs import describe_run
 from vibscan.study.sources import PACKAGE, source_hash
 from vibscan.values.errors import InputError
 
@@ -51,7 +49,6 @@ TABLES = f"{RESULTS}/tables"
 PARTS_OF_STUDY = sorted(vars(STUDY).keys() & {"settings", "tank", "frames", "structure"})
 DESCRIBED = uses(**{part: getattr(STUDY, part) for part in PARTS_OF_STUDY})
 RUN = describe_run(DESCRIBED, [PACKAGE, ROOT / "workflow_scripts"])
-HELD = []  # the lock on the results, until this process ends
 
 
 def code_of(script):
@@ -67,51 +64,3 @@ def needs(*parts):
         )[name]
 
     return {name: resource(name) for name in ("mem_mb", "runtime")}
-
-
-def planned(name):
-    """Whether this run is for the outputs of the named step, be they due or fresh."""
-    return any(job.name == name for job in workflow.dag.jobs)
-
-
-def outputs_of(jobs):
-    return {Path(path) for job in jobs for path in job.output}
-
-
-def is_result(path):
-    """Whether this or another form of the study writes the file. Any other is the user's."""
-    declared = any(each.is_producer(str(path)) for each in workflow.rules)
-    return declared or (path.is_file() and record_of(path, Path(RESULTS)).exists())
-
-
-def begin(kept=(), apart=None):
-    """Take the results' folder, and withdraw the tables and figures that this run outdates.
-
-    None can then pass as fresh if the run fails or stops short. `kept` are judged by their own
-    jobs alone, and the stores in the folder `apart` outdate nothing else. Gives what it withdrew.
-    """
-    HELD.append(checked(begin_run, Path(RESULTS), RUN))
-    if workflow.touch:
-        return set()
-    due = outputs_of(workflow.dag.needrun_jobs())
-    patterns = ("*.*", "tables/*", "tables/spot_check/*", "figures/*")
-    shown = {path for pattern in patterns for path in Path(RESULTS).glob(pattern)}
-    outdated = shown & due
-    # Snakemake does not judge what lies outside this run's plan, so a new store puts it in doubt.
-    stores = [
-        path for path in due if path.suffix in (".zarr", ".npz") and apart not in path.parents
-    ]
-    if stores or planned("all"):
-        unplanned = shown - outputs_of(workflow.dag.jobs) - set(map(Path, kept))
-        outdated |= set(filter(is_result, unplanned))
-    for path in outdated:
-        record_of(path, Path(RESULTS)).unlink(missing_ok=True)
-        if path.is_dir():
-            shutil.rmtree(path)
-        else:
-            path.unlink()
-    return outdated
-
-
-onerror:
-    print("Mend the cause above, and run the same command again: it resumes.", file=sys.stderr)

@@ -46,7 +46,7 @@ FIGURES = []
 
 
 onstart:
-    begin(kept=[rules.choose_ranking.output.table])
+    begin()
 
 
 onsuccess:

@@ -96,7 +96,6 @@ rule draw_results:
             tests=SHOWN_TESTS,  # Snakemake sees no change in the order of inputs
             pool=SETTINGS.search.pool,
             attribute=LEADING_ATTRIBUTE,
-            left_out=[str(path) for path in figure_files(*LEFT_OUT)["pdf"]],
         ),
         code=code_of("draw_results.py"),
     script:

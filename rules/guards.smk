@@ -1,11 +1,15 @@
 # What is checked once every step is known, and before Snakemake plans the run.
 
 import atexit
+from functools import partial
 
-from vibscan.study.runs import outdate_strangers, point_to_full_disk, require_same_study
+from vibscan.study.runs import point_to_full_disk, require_same_study
 
 if workflow.is_main_process:
     atexit.register(point_to_full_disk)
-    checked(outdate_strangers, Path(RESULTS), is_result)
+    # An input function is the one hook that Snakemake calls while it plans, for any target.
+    for step in workflow.rules:
+        if step.script:
+            step.set_input(partial(force_if_outdated, step))
 else:
     checked(require_same_study, Path(RESULTS), DESCRIBED)

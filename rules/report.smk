@@ -1,8 +1,5 @@
 # The report, and the start and end of a run.
 
-import hashlib
-import json
-
 REPORT = f"{RESULTS}/report.html"
 FINDINGS = f"{RESULTS}/findings.rst"
 FIGURES = [*DRAWN, *rules.draw_costs.output]
@@ -11,34 +8,15 @@ CAUSE_TABLES = {
     "causes": rules.tabulate_causes.output[0],
     "attempts": rules.attempt_the_paper.output[0],
 }
-# `all` must show the causes only while they hold, and must never compute them. So their target
-# leaves a seal, named after everything that they depend on.
-CAUSE_SOURCES = uses(
-    experiment=experiment("scenario"),
-    rest=[STUDY.meshes, SETTINGS.fills, SETTINGS.band, SETTINGS.solver],
-    code=[code_of(f"{name}.py") for name in ("find_band", "simulate_modes", "find_causes")],
-    rules=content_of("rules/causes.smk"),
-)
-CAUSE_HASH = hashlib.sha256(json.dumps(CAUSE_SOURCES).encode()).hexdigest()[:16]
-SEAL = f"{RESULTS}/causes/{CAUSE_HASH}.seal"
 
 
-report: Path(FINDINGS).absolute()
+if Path(FINDINGS).exists():
+
+    report: Path(FINDINGS).absolute()
 
 
 localrules:
-    seal_causes,
     write_report,
-
-
-rule seal_causes:
-    input:
-        CAUSE_TABLES.values(),
-    output:
-        touch(SEAL),
-
-
-workflow.get_rule("causes").set_input(SEAL)
 
 
 rule write_findings:
@@ -95,13 +73,8 @@ rule write_report:
 
 
 onstart:
-    causes = Path(SEAL).parent
-    kept = [rules.choose_ranking.output.table, *SPOT_CHECKS, *fresh_causes().values()]
-    if begin(kept, apart=causes) and not planned("write_report"):
+    if begin() and not planned("write_report"):
         Path(REPORT).unlink(missing_ok=True)
-    if any(causes in path.parents for path in outputs_of(workflow.dag.needrun_jobs())):
-        for seal in causes.glob("*.seal"):
-            seal.unlink()
 
 
 onsuccess:

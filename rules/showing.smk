@@ -41,7 +41,7 @@ def rules_behind(files):
     graph, seen = {}, set()
 
     def visit(file):
-        maker = next(each for each in workflow.rules if each.is_producer(file))
+        maker = maker_of(file)
         wildcards = maker.get_wildcards(file)
         if (job := (maker.name, *sorted(wildcards.items()))) not in seen:
             seen.add(job)
@@ -68,9 +68,9 @@ def content_of(path):
 
 
 def fresh_causes(wildcards=None):
-    tables = {**CAUSE_TABLES, "seal": SEAL}
-    wanted = "causes" in workflow.dag_settings.targets
-    return tables if wanted or all(Path(path).exists() for path in tables.values()) else {}
+    """`all` shows the causes while they hold, and never computes them."""
+    fresh = all(Path(table).exists() and holds(table) for table in CAUSE_TABLES.values())
+    return CAUSE_TABLES if fresh or "causes" in workflow.dag_settings.targets else {}
 
 
 def listed(table):

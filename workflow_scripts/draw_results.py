@@ -1,7 +1,5 @@
 """Draw the rule graph, the selection of lines and the level's scores."""
 
-from pathlib import Path
-
 import pandas as pd
 
 from vibscan.datasets.store import read_store
@@ -18,11 +16,6 @@ from vibscan.study.jobs import running
 
 with running(globals()["snakemake"]) as job, styled():
     given, files = job.params.settings, job.output
-    # An earlier study of this name may have drawn what this one leaves out.
-    for path in map(Path, given["left_out"]):
-        path.unlink(missing_ok=True)
-        path.with_suffix(".png").unlink(missing_ok=True)
-
     save_figure(rule_graph(given["graph"]), files.figure_01_rule_graph)
     all_lines = pd.DataFrame(read_store(job.input.all_lines, "judgement")[1])
     save_figure(rankings(pd.read_csv(job.input.rankings), all_lines), files.figure_07_rankings)

@@ -92,3 +92,23 @@ def test_the_function_runs_snakemake_and_raises_if_it_fails(capfd):
     with pytest.raises(subprocess.CalledProcessError):
         run("my.yaml", ["--dry-run"])
     assert "did you mean 'seed'" in capfd.readouterr().err
+
+
+def test_run_looks_for_its_defaults_in_the_folder_that_it_works_in(launched):
+    init("mine")
+    command = launched("-d", "mine")
+    assert command[1] == "mine/config/profiles/workstation"
+    assert command[3] == str(Path("mine/config/config.yaml").absolute())
+
+
+def test_run_does_not_pass_over_a_study_in_the_wrong_place(capsys):
+    Path("config.yml").write_text("seed: 1")
+    assert main(["run"]) == 2
+    assert "config.yml: is not where the default study is" in capsys.readouterr().err
+
+
+def test_a_target_may_follow_the_settings_and_a_study_the_profile(launched):
+    Path("fill=1.yaml").write_text("seed: 1")
+    command = launched("--profile", "mine", "fill=1.yaml", "--config", "seed=7", "datasets")
+    assert command[1].endswith("fill=1.yaml")
+    assert command[4:] == ["datasets", "--profile", "mine", "--config", "seed=7"]

@@ -82,7 +82,7 @@ def test_an_edit_of_the_structure_while_jobs_wait_stops_the_run(fresh):
     file.write_text(file.read_text().replace("0.00025", "0.00027"))
     printed, _ = process.communicate()
     assert process.returncode == 1
-    assert "its structure was edited during the run" in printed
+    assert "its structure: was edited during the run" in printed
     assert not list(fresh.results.glob("datasets/*/*/*.zarr"))
 
 

@@ -46,24 +46,21 @@ def test_a_second_run_in_the_folder_is_refused_and_changes_nothing(study, copy):
     assert copy.tables() == study.tables()
 
 
-@pytest.mark.parametrize("fault", ["lost", pytest.param("older", marks=pytest.mark.slow)])
-def test_results_that_snakemake_has_no_record_of_are_made_again(study, copy, fault):
-    changed = ("--config", "evaluation={repeats: 4}")
-    if fault == "lost":
-        shutil.rmtree(copy.path / ".snakemake")
-    else:
-        copy.run(*changed, *SCORES)
-        shutil.rmtree(copy.results)
-        shutil.copytree(study.results, copy.results, copy_function=shutil.copy)
-    assert {"split_scenarios", "evaluate", "tabulate_scores"} < copy.planned(*changed)
+def test_results_are_judged_by_their_own_records_once_snakemakes_are_lost(copy):
+    shutil.rmtree(copy.path / ".snakemake")
+    assert copy.planned("--config", "evaluation={repeats: 4}") == {"evaluate", "tabulate_scores"}
 
 
 @pytest.mark.slow
-def test_touch_adopts_results_without_their_records(study, copy):
-    shutil.rmtree(copy.path / ".snakemake")
-    copy.run("--touch")
-    assert copy.planned() == set()
-    assert copy.planned("--config", "evaluation={repeats: 4}") == {"evaluate", "tabulate_scores"}
+def test_a_store_copied_in_from_another_study_is_made_again(study, copy, fresh):
+    """Its own rule's settings are the same, and so are its name and its date."""
+    fresh.run("--config", "split={by: class}", "--", f"results/my study/{STORE}")
+    shutil.copystat(*(each.results / STORE / ".snakemake_timestamp" for each in (copy, fresh)))
+    shutil.rmtree(copy.results / STORE)
+    shutil.copytree(fresh.results / STORE, copy.results / STORE)
+    assert "simulate" in copy.planned()
+    assert copy.planned("--rerun-triggers", "mtime") == set()
+    copy.run()
     assert copy.tables() == study.tables()
 
 

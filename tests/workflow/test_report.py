@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -52,28 +53,28 @@ def test_the_tables_agree_with_the_stores(study):
     assert direct["beta_2"] == pytest.approx(storage.lines / 60, rel=1e-4)
 
 
-def test_a_run_that_stops_short_leaves_nothing_outdated(copy):
+def test_a_run_that_stops_short_withdraws_just_what_is_outdated(copy):
     (copy.results / "tables/notes.csv").write_text("mine")
+    shutil.copytree(copy.results / "methods/007/model.zarr", copy.results / "my_model.zarr")
     copy.run("--config", "seed=1", "--", "split_scenarios")
-    left = {path.name for path in copy.results.glob("[tf]*/*.*") if path.is_file()}
-    assert left == {"notes.csv", "rankings.csv"}
-    assert not (copy.results / "report.html").exists()
-
-
-def test_the_causes_are_shown_only_while_they_hold(copy):
-    causes = copy.results / "tables/causes.csv"
-    causes.write_text("split,training,condition,snr_db,macro_f1,std\nclass,matched,mesh,,12.3,0\n")
-    causes.with_stem("attempts").write_text("feature,loss_factor,chosen\nlog,0.004,True\n")
-    copy.run("--", "all", "causes")
-    assert re.search("What lowers the scores.*12.3", in_report(copy, "workflow_desc"), re.DOTALL)
-    assert "Nothing to be done" in copy.run("--dry-run")
-    plan = copy.run("--dry-run", "--config", "network={patience: 2}")
-    assert "write_report" in plan
-    assert "causes.csv" not in plan
+    # The frequencies and the pictures of the tank depend on no seed.
+    tables = {path.name for path in copy.results.glob("tables/**/*.csv")}
+    assert tables == {"notes.csv", "table_02_frequencies.csv"}
+    assert {int(path.name[7:9]) for path in copy.results.glob("figures/*")} == {2, 3, 4, 5, 6}
+    assert [path.name for path in copy.results.glob("*.*")] == ["my_model.zarr"]
 
 
 @pytest.mark.slow
-def test_the_causes_are_computed_on_request_and_reported(copy):
+def test_one_target_leaves_the_results_of_another(study, copy):
+    copy.run("--", "robustness", "full_band")
+    assert (copy.results / "report.html").exists()
+    copy.run("--forcerun", "write_findings")
+    assert copy.tables().keys() - study.tables().keys() == {"tables/robustness.csv"}
+    assert copy.tables().items() > study.tables().items()
+
+
+@pytest.mark.slow
+def test_the_causes_are_computed_on_request_and_reported_while_they_hold(copy):
     copy.run("--", "all", "causes")
     causes, attempts = copy.table("causes"), copy.table("attempts")
     assert list(causes) == ["split", "training", "condition", "snr_db", "macro_f1", "std"]
@@ -81,3 +82,6 @@ def test_the_causes_are_computed_on_request_and_reported(copy):
     assert (len(attempts), attempts["chosen"].sum()) == (4 * 2 * 2, 1)
     assert "What lowers the scores" in in_report(copy, "workflow_desc")
     assert "Nothing to be done" in copy.run()
+    plan = copy.run("--dry-run", "--config", "network={patience: 2}")
+    assert "write_report" in plan
+    assert "rule separate_causes" not in plan

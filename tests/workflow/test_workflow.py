@@ -224,7 +224,9 @@ def test_a_damaged_store_is_refused(copy):
 def test_no_scores_are_written_unless_the_spot_check_passes(copy):
     store = copy.results / "datasets/set3/nominal/fill1.0.zarr"
     records = read_records([store])
+    record = (store / "provenance.json").read_bytes()
     write_records(store, replace(records, response=1.02 * records.response), {})
+    (store / "provenance.json").write_bytes(record)
     (copy.results / "tables/spot_check/fill1.0.csv").unlink()
     printed = copy.run("--keep-going", "--", "tabulate_scores", status=1)
     assert "set3/nominal differs from the direct solver" in printed

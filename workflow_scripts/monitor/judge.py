@@ -3,13 +3,12 @@
 import json
 from pathlib import Path
 
-from vibscan.commands.diagnosing import judge_of
-from vibscan.commands.monitoring import finding_of, stored
+from vibscan.commands.monitoring import campaign_judge, finding_of, stored
 from vibscan.study.jobs import running
 
 with running(globals()["snakemake"]) as job:
     given, fills = job.params.settings, job.params.fills
-    judge = judge_of(given["path"], fill=fills["record"], false_alarm=given["false_alarm"])
+    judge = campaign_judge(given, fill=fills["record"], false_alarm=given["false_alarm"])
     baselines = list(zip(map(stored, job.input.baselines), fills["baselines"], strict=True))
     finding = finding_of(judge, stored(job.input.record), baselines)
     words = {"words": finding.in_words(finding.damage), "refused": finding.refused}

@@ -7,8 +7,6 @@ from collections.abc import Sequence
 
 from vibscan.cli.result import Result
 
-_TAKE_YAML = ("profile", "partition-config")
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [STUDY.yaml] [SNAKEMAKE OPTIONS] [TARGET ...]"
@@ -35,12 +33,28 @@ def _split(words: Sequence[str]) -> tuple[list[str], list[str]]:
     """The study's files, wherever they stand, and the rest. To Snakemake they would be targets."""
     studies: list[str] = []
     options: list[str] = []
+    flag = ""  # the last option, which the next word may belong to
     for word in words:
-        word = word.removeprefix("--configfile=")
-        # As in --profile FILE.yaml, but not --config structure=FILE.yaml.
-        claimed = options and options[-1].startswith("--") and options[-1].endswith(_TAKE_YAML)
-        if word.lower().endswith((".yaml", ".yml")) and not claimed and "=" not in word:
+        if word.startswith("--configfile"):
+            flag, _, file = word.partition("=")
+            studies += [file] if file else []
+        elif word.startswith("-"):
+            flag = word
+            options.append(word)
+        elif flag.endswith(("profile", "partition-config")):
+            flag = ""
+            options.append(word)
+        elif _is_study(word, flag, studies):
             studies.append(word)
-        elif word not in ("--configfile", "--configfiles"):
+        elif flag in ("--config", "-C") and "=" not in word:  # a target, not one more setting
+            options.insert(0, word)
+        else:
             options.append(word)
     return studies, options
+
+
+def _is_study(word: str, flag: str, found: list[str]) -> bool:
+    if flag.startswith("--configfile") and not found:
+        return True
+    setting = flag in ("--config", "-C") and "=" in word
+    return word.lower().endswith((".yaml", ".yml")) and not setting

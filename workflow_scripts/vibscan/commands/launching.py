@@ -1,5 +1,6 @@
 """The workflow, from wherever the package is installed."""
 
+import argparse
 import os
 import shutil
 import subprocess
@@ -9,9 +10,11 @@ from pathlib import Path
 
 from vibscan.measurements.output import make_folder, whole_file
 from vibscan.study.sources import WORKFLOW
+from vibscan.values.errors import InputError
 from vibscan.values.settings import read_yaml
 
-DEFAULT_STUDY = Path("config/config.yaml")
+STUDY = Path("config/config.yaml")
+PROFILE = Path("config/profiles/workstation")
 
 
 def init(folder: str | Path) -> dict[Path, bool]:
@@ -39,15 +42,25 @@ def run(study: str | Path | None = None, options: Sequence[str] = ()) -> None:
 
 
 def snakemake_command(studies: Sequence[str | Path], options: Sequence[str]) -> list[str]:
-    """With no study, it runs the working folder's config/config.yaml, or else the package's."""
-    default = DEFAULT_STUDY if DEFAULT_STUDY.exists() else WORKFLOW / DEFAULT_STUDY
-    files = [Path(study) for study in studies] or [default]
+    """The working folder's default study and profile come before the package's."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--directory", "-d", type=Path, default=Path())
+    parser.add_argument("--profile", "--executor", "-e", default=os.getenv("SNAKEMAKE_PROFILE"))
+    given, _ = parser.parse_known_args(options)
+    files = [Path(study) for study in studies] or [_default_study(given.directory)]
     for file in files:
         read_yaml(file)  # Snakemake would answer a mistake with a traceback
-    chosen = os.environ.get("SNAKEMAKE_PROFILE") or any(
-        option.partition("=")[0] in ("--profile", "--executor", "-e") for option in options
-    )
-    profile = [] if chosen else ["--profile", WORKFLOW / "config/profiles/workstation"]
+    own = given.directory / PROFILE
+    profile = [] if given.profile else ["--profile", own if own.exists() else WORKFLOW / PROFILE]
     command = [sys.executable, "-m", "snakemake", *profile, "--configfile"]
     command += [*map(Path.absolute, files), "--snakefile", WORKFLOW / "Snakefile", *options]
     return list(map(str, command))
+
+
+def _default_study(folder: Path) -> Path:
+    if (folder / STUDY).exists():
+        return folder / STUDY
+    # The package's study would overwrite the results of any of these.
+    for near in (*folder.glob("config.y*ml"), *folder.glob("config/config.yml")):
+        raise InputError(f"{near}: is not where the default study is, {STUDY}; give it by name")
+    return WORKFLOW / STUDY

@@ -6,10 +6,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from pydantic_core import to_jsonable_python
 
-from vibscan.commands.diagnosing import judged
+from vibscan.commands.diagnosing import judge_of, judged
 from vibscan.commands.finding import Baseline, Finding, Judge
 from vibscan.diagnosis.change_peaks import peaks_of
+from vibscan.structures.reading import read_structure
+from vibscan.study.runs import require_unedited
 from vibscan.values.errors import InputError
 from vibscan.values.frf import Channel, Frf
 from vibscan.values.modes import MeasuredModes
@@ -30,6 +33,14 @@ class Reading(NamedTuple):
             peaks = peaks_of(self.measured)
             return peaks.hertz[peaks.clear].tolist()
         return [] if self.measured is None else self.measured.hertz.tolist()
+
+
+def campaign_judge(given: dict[str, Any], **options: Any) -> Judge[Any]:
+    """The judge of the file at `path`, which must still describe the run's `structure`."""
+    path = given["path"]
+    judge = judge_of(path, **options)
+    require_unedited(path, to_jsonable_python(read_structure(path)) == given["structure"])
+    return judge
 
 
 def measure(judge: Judge[Any], path: str, store: str | Path) -> None:

@@ -1,6 +1,5 @@
 """A study of responses that were computed or measured elsewhere."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +14,7 @@ from vibscan.datasets.scenarios import Scenarios
 from vibscan.datasets.split import SplitSettings, split
 from vibscan.study.checks import check_sets, predictions_of
 from vibscan.study.methods import Method
+from vibscan.study.runs import checksum
 from vibscan.study.settings import Folder, LearningSettings, NoiseSettings
 from vibscan.values.errors import InputError, naming
 from vibscan.values.settings import validate
@@ -129,8 +129,7 @@ def _datasets(
 def _hash(table: Path, file: str) -> str:
     """A file counts by its content: one that is unpacked or copied may keep an old date."""
     try:
-        with (table.parent / file).open("rb") as opened:
-            return hashlib.file_digest(opened, "sha256").hexdigest()[:16]
+        return checksum(table.parent / file)[:16]
     except OSError as error:
         raise InputError(
             f"{table}: {file}: {error.strerror}; a relative path starts beside the table"

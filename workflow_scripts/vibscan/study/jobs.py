@@ -11,8 +11,8 @@ from typing import Any
 from filelock import FileLock
 
 from vibscan.measurements.output import NO_ROOM, writing
-from vibscan.study.provenance import require_unchanged, write_records
-from vibscan.study.runs import STATE, read_run, require_same_sources
+from vibscan.study.provenance import lineage, recorded_lineage, require_unchanged, write_records
+from vibscan.study.runs import LOCKS, read_run, require_same_sources
 from vibscan.values.errors import InputError
 
 
@@ -39,7 +39,7 @@ def running(job: Any) -> Iterator[Any]:
 def _logged(job: Any) -> Iterator[None]:
     try:
         # The lock makes this job wait for its twin, if that has outlived a killed run.
-        with FileLock(STATE / job.log[0]), Path(job.log[0]).open("w") as log:
+        with FileLock(LOCKS / job.log[0]), Path(job.log[0]).open("w") as log:
             # The descriptors, not sys.stderr: TensorFlow and MKL write from C.
             os.dup2(log.fileno(), 1)
             os.dup2(log.fileno(), 2)
@@ -54,9 +54,10 @@ def _recorded(job: Any) -> Iterator[None]:
     start, results = perf_counter(), Path(job.config["results"])
     run = read_run(results)
     require_unchanged(job.input, results)
+    parents = [recorded_lineage(Path(each), results) for each in job.input]
+    made = {"rule": job.rule, "inputs": list(job.input), "lineage": lineage(job.params, parents)}
     yield
     own = [name for name in sys.modules if name.partition(".")[0] in ("vibscan", "__main__")]
     require_same_sources(run, (str(sys.modules[name].__file__) for name in own))
-    made = {"rule": job.rule, "code": job.params.get("code"), "inputs": list(job.input)}
     write_records(job.output, results, made | run["study"])
     print(f"{job.rule} took {perf_counter() - start:.1f} s", flush=True)

@@ -1,5 +1,6 @@
 """The record that each result has of its study, seed and versions."""
 
+import hashlib
 import json
 import platform
 from collections.abc import Iterable
@@ -32,6 +33,18 @@ def record_of(result: Path, results: Path) -> Path:
     if result.is_dir():
         return result / "provenance.json"
     return results / "provenance" / f"{result.relative_to(results)}.json"
+
+
+def lineage(parameters: Iterable[object], parents: Iterable[str | None]) -> str:
+    """A hash of all that decides a result: its settings and code, and its inputs' lineages."""
+    return hashlib.sha256(json.dumps([list(parameters), list(parents)]).encode()).hexdigest()[:32]
+
+
+def recorded_lineage(result: Path, results: Path) -> str | None:
+    try:
+        return json.loads(record_of(result, results).read_bytes())["lineage"]
+    except (OSError, ValueError, KeyError):  # absent, or cut short
+        return None
 
 
 def write_records(outputs: Iterable[str], results: Path, origin: dict[str, Any]) -> None:

@@ -5,7 +5,7 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -16,8 +16,7 @@ from vibscan.measurements.output import make_folder, whole_file, writing
 from vibscan.values.errors import InputError
 
 RUN = "provenance/run.json"
-# Beside Snakemake's own records, so that they are kept or lost together.
-STATE = Path(".snakemake/vibscan")
+LOCKS = Path(".snakemake/vibscan")
 _AGAIN = "run the same command again, which redoes only what the change outdates"
 
 
@@ -35,8 +34,8 @@ def describe_run(study: dict[str, Any], folders: Iterable[Path]) -> dict[str, An
 
 def begin_run(results: Path, run: dict[str, Any]) -> FileLock:
     """Take the study's folder for as long as the returned lock, or this process, lives."""
-    lock = FileLock(STATE / f"{results.name}.lock", blocking=False, thread_local=False)
-    with writing(STATE):
+    lock = FileLock(LOCKS / f"{results.name}.lock", blocking=False, thread_local=False)
+    with writing(LOCKS):
         try:
             lock.acquire()
         except Timeout:
@@ -46,23 +45,9 @@ def begin_run(results: Path, run: dict[str, Any]) -> FileLock:
     # What killed jobs had half written.
     for draft in list(results.rglob(".vibscan.*")):
         shutil.rmtree(draft, ignore_errors=True)
-    with whole_file(results / RUN) as one, whole_file(_twin(results)) as other:
-        for draft in (one, other):
-            draft.write_text(json.dumps(run, indent=1), encoding="utf-8")
+    with whole_file(results / RUN) as draft:
+        draft.write_text(json.dumps(run, indent=1), encoding="utf-8")
     return lock
-
-
-def outdate_strangers(results: Path, is_result: Callable[[Path], bool]) -> None:
-    """Have the results made again unless Snakemake's records are of this very folder.
-
-    Without its records, Snakemake takes any file that is newer than its script for fresh.
-    """
-    run, twin = results / RUN, _twin(results)
-    if not (run.exists() and twin.exists() and checksum(run) == checksum(twin)):
-        for path in filter(is_result, results.rglob("*")):
-            stamp = path / ".snakemake_timestamp"
-            with writing(path):
-                os.utime(stamp if stamp.exists() else path, (1, 1))
 
 
 def read_run(results: Path) -> dict[str, Any]:
@@ -74,15 +59,19 @@ def read_run(results: Path) -> dict[str, Any]:
 
 def require_same_study(results: Path, study: dict[str, Any]) -> None:
     """A job on a cluster reads the study's files anew, maybe hours after its run began."""
-    if read_run(results)["study"] != study:
-        raise InputError(f"the study or its structure was edited during the run; {_AGAIN}")
+    require_unedited("the study or its structure", read_run(results)["study"] == study)
 
 
 def require_same_sources(run: dict[str, Any], files: Iterable[str]) -> None:
     """Snakemake would record the work of edited code under the hash of the old."""
     for file in map(os.path.realpath, files):
-        if file in run["sources"] and not checksum(Path(file)).startswith(run["sources"][file]):
-            raise InputError(f"{file}: was edited during the run; {_AGAIN}")
+        if file in run["sources"]:
+            require_unedited(file, checksum(Path(file)).startswith(run["sources"][file]))
+
+
+def require_unedited(what: object, same: bool) -> None:
+    if not same:
+        raise InputError(f"{what}: was edited during the run; {_AGAIN}")
 
 
 def point_to_full_disk() -> None:
@@ -90,7 +79,3 @@ def point_to_full_disk() -> None:
     if (free := shutil.disk_usage(".").free / 1e6) < 10:
         cure = "free some space and run the same command again"
         print(f"The disk has {free:.1f} MB left. If the run failed, {cure}.", file=sys.stderr)
-
-
-def _twin(results: Path) -> Path:
-    return STATE / f"{results.name}.json"
