@@ -56,7 +56,8 @@ class Patch:
         for start in range(0, self.size, ROWS_AT_ONCE):
             rows = change[start : start + ROWS_AT_ONCE]
             columns = slice(rows.indices.min(), rows.indices.max() + 1)
-            self._band.append((slice(start, start + ROWS_AT_ONCE), columns, rows.toarray()))
+            values = rows.toarray()[:, columns].copy()
+            self._band.append((slice(start, start + ROWS_AT_ONCE), columns, values))
         self._flexibility = self.block({"stiffness": 1})
         system = self._stiffness_change(self._flexibility)
         system[np.diag_indices(self.size)] += 1
@@ -109,5 +110,5 @@ class Patch:
     def _stiffness_change(self, vectors: np.ndarray) -> np.ndarray:
         product = np.empty(vectors.shape)
         for rows, columns, values in self._band:
-            np.matmul(values[:, columns], vectors[columns], out=product[rows])
+            np.matmul(values, vectors[columns], out=product[rows])
         return product
