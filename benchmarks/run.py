@@ -12,7 +12,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from speed.timing import OURS, Cost, Feature, measure
+from speed.timing import MOST_GROWTH, OURS, Cost, Feature, measure
 
 REPEATS = 3  # of a run that has a limit; the median counts
 COLUMNS = ("feature", "size", "scale", "program", *Cost._fields)
@@ -43,8 +43,8 @@ def report(feature: Feature, costs: dict[tuple[str, int], Cost]) -> bool:
     if large:
         growth = large.cpu_s / usual.cpu_s, large.peak_mb / usual.peak_mb
         cells[3:] = *large.cells(), *(f"{each:.1f}" for each in growth)
-        if max(growth) > feature.most_growth:
-            misses.append(f"MISS: grows over {feature.most_growth:.0f}-fold")
+        if growth[0] > feature.most_growth or growth[1] > MOST_GROWTH:
+            misses.append("MISS: grows too fast")
     peers = [
         f"{program}{' at 10×' * (scale > 1)} {cost.cells()[1]} s "
         f"({cost.cpu_s / costs[OURS, scale].cpu_s:,.1f}×)"

@@ -14,6 +14,8 @@ from typing import NamedTuple
 OURS = "vibscan"
 RSS_A_MB = 1e6 if sys.platform == "darwin" else 1e6 / 1024
 
+MOST_GROWTH = 15  # of CPU time and of memory, at ten times the size
+
 
 class Cost(NamedTuple):
     wall_s: float
@@ -38,7 +40,7 @@ class Feature(NamedTuple):
     jobs: Callable[[int], Jobs]
     limit_s: float | None = None  # of the wall time at the usual size
     grows: bool = True
-    most_growth: float = 15  # of CPU time and of memory, at ten times the size
+    most_growth: float = MOST_GROWTH  # of CPU time
 
 
 def measure(job: Job) -> Cost:

@@ -66,7 +66,7 @@ class Cyclic:
             self.squares[harmonic, : len(squares)] = squares
             self.shapes[harmonic, :, : len(squares)] = shapes
         self._influence = lru_cache(12)(self._solve_unit_loads)
-        self.between = lru_cache(64)(self._between)
+        self.between, self.in_waves = lru_cache(64)(self._between), lru_cache(64)(self._in_waves)
 
     def apply(self, term: Term, profiles: np.ndarray) -> np.ndarray:
         return (self._terms[term] @ np.concatenate(profiles)).reshape(profiles.shape)
@@ -79,15 +79,18 @@ class Cyclic:
         """The value of each wave: [dof, meridian, wave]."""
         return self._waves[:, meridians][self.odd[list(dofs)]]
 
-    def _between(self, term: Term, rows: Dofs, columns: Dofs) -> np.ndarray:
-        """F·term·F between two meridians: [the row's meridian less the column's, row, column]."""
+    def _in_waves(self, term: Term, rows: Dofs, columns: Dofs) -> np.ndarray:
+        """F·term·F, which couples no two waves: [wave, row, column]."""
         blocks = self._influence(columns)
         if term == "stiffness":
-            blocks = blocks[:, list(rows)]
-        else:
-            blocks = self._influence(rows).mT @ self.apply(term, blocks)
+            return blocks[:, list(rows)][self.harmonic_of]
+        return (self._influence(rows).mT @ self.apply(term, blocks))[self.harmonic_of]
+
+    def _between(self, rows: Dofs, columns: Dofs) -> np.ndarray:
+        """F between two meridians: [the row's meridian less the column's, row, column]."""
         at_origin = self._waves[self.odd[list(columns)], 0].T
-        amplitudes = (blocks[self.harmonic_of] * at_origin[:, None]).swapaxes(0, 1)
+        blocks = self._in_waves("stiffness", rows, columns)
+        amplitudes = (blocks * at_origin[:, None]).swapaxes(0, 1)
         parities = zip(self.odd[list(rows)], amplitudes, strict=True)
         return np.stack([self._waves[odd] @ each for odd, each in parities], axis=1)
 

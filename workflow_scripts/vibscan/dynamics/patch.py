@@ -1,6 +1,8 @@
 """The dofs p on which damage changes the stiffness and the mass."""
 
 from collections import defaultdict
+from collections.abc import Callable
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -58,7 +60,7 @@ class Patch:
             columns = slice(rows.indices.min(), rows.indices.max() + 1)
             values = rows.toarray()[:, columns].copy()
             self._band.append((slice(start, start + ROWS_AT_ONCE), columns, values))
-        self._flexibility = self.block({"stiffness": 1})
+        self._flexibility = self._dense_flexibility()
         system = self._stiffness_change(self._flexibility)
         system[np.diag_indices(self.size)] += 1
         self._factor = linalg.lu_factor(system.T, overwrite_a=True, check_finite=False)
@@ -73,20 +75,21 @@ class Patch:
         forces = linalg.lu_solve(self._factor, unbalanced, trans=1, check_finite=False)
         return forces, intact + self._flexibility @ forces
 
-    def block(self, terms: dict[Term, float]) -> np.ndarray:
-        """(F·A·F)[p, p], where A is a sum of terms with these factors."""
-        block = np.empty((self.size, self.size))
-        for rows in self._rectangles:
-            for columns in self._rectangles:
-                between = self._cyclic.between
-                circulant = sum(
-                    x * between(term, rows.dofs, columns.dofs) for term, x in terms.items()
-                )
-                shape = len(rows.meridians), len(rows.dofs), len(columns.meridians), -1
-                target = block[rows.span, columns.span].reshape(shape)
-                for strip, meridian in zip(target, rows.meridians, strict=True):
-                    strip[:] = np.take(circulant, meridian - columns.meridians, 0).swapaxes(0, 1)
-        return block
+    def flexed(self, terms: dict[Term, float]) -> Callable[[np.ndarray], np.ndarray]:
+        """The product of (F·A·F)[p, p] with `forces[p, column]`, where A is a sum of the terms.
+
+        It goes by way of the waves, and so needs no dense matrix of its own.
+        """
+        in_waves, parts = self._cyclic.in_waves, self._rectangles
+        blocks = [
+            np.dstack(
+                [sum(x * in_waves(t, r.dofs, c.dofs) for t, x in terms.items()) for c in parts]
+            )
+            for r in parts
+        ]
+        return lambda loads: (
+            self.motion(blocks, np.hstack(self._by_wave(loads))) if parts else loads
+        )
 
     def restrict(self, profiles: np.ndarray) -> list[np.ndarray]:
         """The part of some profiles that `motion` and `work` need."""
@@ -102,13 +105,31 @@ class Patch:
 
     def work(self, profiles: list[np.ndarray], forces: np.ndarray, into: np.ndarray) -> np.ndarray:
         """Add the work of `forces[p, column]` on each profile's waves: `motion`, transposed."""
-        for each, part in zip(self._rectangles, profiles, strict=True):
-            loads = forces[each.span].reshape(len(each.meridians), len(each.dofs), -1)
-            into += part.mT @ (each.waves.mT @ loads.swapaxes(0, 1)).swapaxes(0, 1)
+        for part, loads in zip(profiles, self._by_wave(forces), strict=True):
+            into += part.mT @ loads
         return into
 
+    def _by_wave(self, forces: np.ndarray) -> list[np.ndarray]:
+        """Each rectangle's share of `forces[p, column]`: [wave, dof, column]."""
+        shares = []
+        for each in self._rectangles:
+            loads = forces[each.span].reshape(len(each.meridians), len(each.dofs), -1)
+            shares.append((each.waves.mT @ loads.swapaxes(0, 1)).swapaxes(0, 1))
+        return shares
+
+    def _dense_flexibility(self) -> np.ndarray:
+        """F[p, p]."""
+        block = np.empty((self.size, self.size))
+        for rows, columns in product(self._rectangles, repeat=2):
+            circulant = self._cyclic.between(rows.dofs, columns.dofs)
+            shape = len(rows.meridians), len(rows.dofs), len(columns.meridians), -1
+            target = block[rows.span, columns.span].reshape(shape)
+            for strip, meridian in zip(target, rows.meridians, strict=True):
+                strip[:] = np.take(circulant, meridian - columns.meridians, 0).swapaxes(0, 1)
+        return block
+
     def _stiffness_change(self, vectors: np.ndarray) -> np.ndarray:
-        product = np.empty(vectors.shape)
+        changed = np.empty(vectors.shape)
         for rows, columns, values in self._band:
-            np.matmul(values, vectors[columns], out=product[rows])
-        return product
+            np.matmul(values, vectors[columns], out=changed[rows])
+        return changed

@@ -22,7 +22,7 @@ class Projection:
     def __init__(self, basis: Basis, patch: Patch, terms: dict[Term, float]) -> None:
         self._basis, self._patch = basis, patch
         terms = {term: factor for term, factor in terms.items() if factor}
-        self._block = patch.block(terms)
+        self._on_patch = patch.flexed(terms)
         self._projected = np.sum([x * basis.projected(term) for term, x in terms.items()], axis=0)
         parts = [[x * part for part in patch.restrict(basis.flexed(t))] for t, x in terms.items()]
         self._flexed = [np.sum(each, axis=0) for each in zip(*parts, strict=True)]
@@ -33,7 +33,7 @@ class Projection:
         last = forces[:, len(self.matrix) :]
         work = self._patch.work(self._flexed, last, self._projected @ fresh)
         on_basis = self._basis.by_vector(work)
-        on_patch = self._patch.motion(self._flexed, fresh) + self._block @ last
+        on_patch = self._patch.motion(self._flexed, fresh) + self._on_patch(last)
         self.on_basis = np.hstack([self.on_basis, on_basis])
         self.matrix = _bordered(self.matrix, coordinates.T @ on_basis + forces.T @ on_patch)
 
