@@ -25,7 +25,7 @@ rule rank_lines:
     threads: 1
     resources:
         **needs(
-            holding(1, copies=7),
+            holding(1, copies=5),
             Need(
                 MEGABYTES[1]
                 * (
@@ -63,7 +63,7 @@ rule judge_rankings:
     threads: 1
     resources:
         **needs(
-            holding(1, copies=7), lambda wildcards: judging_need(len(RANKINGS), wildcards.fraction)
+            holding(1, copies=5), lambda wildcards: judging_need(len(RANKINGS), wildcards.fraction)
         ),
     params:
         settings=lambda wildcards: judging(RANKINGS, wildcards.fraction),
@@ -82,7 +82,7 @@ use rule judge_rankings as judge_all_lines with:
         f"{LOGS}/judge_all_lines.log",
     priority: 0
     resources:
-        **needs(holding(1, copies=10), judging_need(1, 1)),
+        **needs(holding(1, copies=7), judging_need(1, 1)),
     params:
         settings=judging(["all"], 1),
         code=code_of("judge_rankings.py"),
@@ -147,7 +147,7 @@ rule cart_lines:
         "../envs/vibscan.yaml"
     threads: 1
     resources:
-        **needs(holding(1, 2, copies=7), Need(0.15 * (MEGABYTES[1] + MEGABYTES[2]))),
+        **needs(holding(1, 2, copies=5), Need(0.15 * (MEGABYTES[1] + MEGABYTES[2]))),
     params:
         settings=uses(attribute=LEADING_ATTRIBUTE, seed=SETTINGS.seed),
         code=code_of("cart_lines.py"),
