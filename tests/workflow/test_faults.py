@@ -86,12 +86,14 @@ def test_four_random_kills_resume_to_the_same_tables(study, fresh, seed):
     draw.shuffle(ways)
     moments = sorted(draw.sample(range(len(study.logs()) - 8), 4))
     for way, jobs in zip(ways, moments, strict=True):
-        process = fresh.start()
+        # A shell's background job inherits a deafness to Ctrl-C.
+        process = fresh.start(preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
         time.sleep(draw.uniform(0, 4))
         wait_for(lambda jobs=jobs: len(fresh.logs()) >= jobs, process)
         time.sleep(draw.uniform(0, 1.5))
-        assert process.poll() is None
         stop(process, way)
+        assert process.returncode != 0
+        assert not (fresh.results / "report.html").exists()
     fresh.run()
     assert fresh.tables() == study.tables()
     assert "Nothing to be done" in fresh.run()
