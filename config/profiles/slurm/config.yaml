@@ -3,6 +3,7 @@ executor: slurm
 jobs: 200  # in the queue at once
 cores: 1  # of a group, whose jobs then run one after another
 retries: 2  # each with twice the memory and time
+show-failed-logs: true
 latency-wait: 60  # seconds for a file to show on the shared disk
 slurm-init-seconds-before-status-checks: 10
 
