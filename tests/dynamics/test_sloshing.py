@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import linalg, optimize, special
 
-from vibscan.diagnosis.tabulation import thinned
+from vibscan.diagnosis.meshes import thinned
 from vibscan.dynamics.cyclic import Cyclic
 from vibscan.dynamics.harmonics import Harmonics
 from vibscan.dynamics.natural import first_frequency, natural_modes, sloshing_modes
