@@ -9,7 +9,6 @@ from pydantic_core import to_jsonable_python
 
 from vibscan.study.needs import Need, reading, request, simulating, solving, training
 from vibscan.study.reading import read_study
-from vibscan.study.runs import describe_run
 from vibscan.study.sources import PACKAGE, source_hash
 from vibscan.values.errors import InputError
 
@@ -48,7 +47,6 @@ TABLES = f"{RESULTS}/tables"
 # The settings, and the content of the structures' files under whichever name this kind has for it.
 PARTS_OF_STUDY = sorted(vars(STUDY).keys() & {"settings", "tank", "frames", "structure"})
 DESCRIBED = uses(**{part: getattr(STUDY, part) for part in PARTS_OF_STUDY})
-RUN = describe_run(DESCRIBED, [PACKAGE, ROOT / "workflow_scripts"])
 
 
 def code_of(script):

@@ -61,6 +61,6 @@ def _default_study(folder: Path) -> Path:
     if (folder / STUDY).exists():
         return folder / STUDY
     # The package's study would overwrite the results of any of these.
-    for near in (*folder.glob("config.y*ml"), *folder.glob("config/config.yml")):
-        raise InputError(f"{near}: is not where the default study is, {STUDY}; give it by name")
+    if near := [*folder.glob("config.y*ml"), *folder.glob("config/config.yml")]:
+        raise InputError(f"{near[0]}: is not where the default study is, {STUDY}; give it by name")
     return WORKFLOW / STUDY

@@ -11,6 +11,12 @@ from pathlib import Path
 from vibscan.values.errors import InputError
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
+MAKE_ROOM = "free some space and run the same command again"
+
+
+def cannot_write(path: object, error: OSError) -> InputError:
+    cure = MAKE_ROOM if error.errno in NO_ROOM else "give another place"
+    return InputError(f"{path}: cannot write ({error.strerror}); {cure}")
 
 
 @contextmanager
@@ -19,9 +25,7 @@ def writing(path: object) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        full = error.errno in NO_ROOM
-        cure = "free some space and run the same command again" if full else "give another place"
-        raise InputError(f"{path}: cannot write ({error.strerror}); {cure}") from None
+        raise cannot_write(path, error) from None
 
 
 def require_writable(path: str | Path) -> None:

@@ -3,14 +3,14 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from time import perf_counter
 from typing import Any
 
 from filelock import FileLock
 
-from vibscan.measurements.output import NO_ROOM, writing
+from vibscan.measurements.output import NO_ROOM, cannot_write
 from vibscan.study.provenance import lineage, recorded_lineage, require_unchanged, write_records
 from vibscan.study.runs import LOCKS, read_run, require_same_sources
 from vibscan.values.errors import InputError
@@ -45,8 +45,9 @@ def _logged(job: Any) -> Iterator[None]:
             os.dup2(log.fileno(), 2)
             yield
     except OSError as error:
-        with writing(job.output[0]) if error.errno in NO_ROOM else nullcontext():
-            raise
+        if error.errno in NO_ROOM:
+            raise cannot_write(job.output[0], error) from None
+        raise
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from vibscan.measurements.output import make_folder, whole_file, writing
+from vibscan.measurements.output import MAKE_ROOM, make_folder, whole_file, writing
 from vibscan.values.errors import InputError
 
 RUN = "provenance/run.json"
@@ -77,5 +77,4 @@ def require_unedited(what: object, same: bool) -> None:
 def point_to_full_disk() -> None:
     """Snakemake's own writes fail there in many ways, none of which names the cure."""
     if (free := shutil.disk_usage(".").free / 1e6) < 10:
-        cure = "free some space and run the same command again"
-        print(f"The disk has {free:.1f} MB left. If the run failed, {cure}.", file=sys.stderr)
+        print(f"The disk has {free:.1f} MB left. If the run failed, {MAKE_ROOM}.", file=sys.stderr)
